@@ -8,6 +8,8 @@ from scipy.optimize import linprog, minimize
 from sklearn.linear_model import lars_path
 
 import fr_teach as fr
+from fr_teach.solvers.newton import newton
+from fr_teach.solvers.problem import Problem
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -128,3 +130,45 @@ def test_the_history_of_basis_pursuit_is_the_lasso_path():
     alphas, _, path = lars_path(D, y, method="lasso")
     np.testing.assert_allclose(history.lam, alphas * len(y), atol=1e-9)
     np.testing.assert_allclose(history.coef[1:], path.T, atol=1e-8)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@given(seed=seeds, lam=st.sampled_from([0.01, 0.1, 0.5]))
+def test_newton_alone_reaches_the_minimum_from_zero(kind, seed, lam):
+    D = fr.unit_columns(dictionary(kind, seed))
+    Y = fr.unit_columns(np.random.default_rng(seed + 1).normal(size=(len(D), 4)))
+    problem = Problem(D, Y, 1000, 1e-3, False)
+    newton(problem, np.full(4, lam))
+    assert problem.converged.any()
+    for y, alpha in zip(Y.T[problem.converged], problem.coef[problem.converged], strict=True):
+        assert objective(D, y, alpha, lam) <= exact_minimum(D, y, lam) * 1.001
+
+
+@pytest.fixture(scope="module")
+def many_atoms():
+    """Enough atoms for ADMM to hand over to Newton's method, a tenth of them repeated."""
+    train, test = fr.light_stage(20, size=(24, 21)).split(40)
+    features = fr.Eigenfaces(80).fit(train.images)
+    D, Y = (fr.unit_columns(features.transform(s.images).T) for s in (train, test))
+    return np.hstack([D, D[:, ::10]]), Y[:, ::40]
+
+
+@pytest.mark.parametrize("lam", [0.003, 0.03, 0.3])
+def test_newton_finishes_sparse_answers_in_a_few_steps(many_atoms, lam):
+    D, Y = many_atoms
+    solution = fr.lasso(D, Y, lam, history=True)
+    assert solution.converged.all()
+    assert np.median(solution.n_iter) < 60  # ADMM alone takes over 100
+    assert len(solution.history.coef) == solution.n_iter.max() + 1
+    np.testing.assert_allclose(solution.history.coef[-1], solution.coef, atol=1e-6)
+    for y, alpha in zip(Y.T, solution.coef.T, strict=True):
+        assert objective(D, y, alpha, lam) <= exact_minimum(D, y, lam) * 1.001
+
+
+@pytest.mark.parametrize("max_iter", [10, 11, 13, 22])
+def test_newton_respects_max_iter_and_claims_nothing_early(many_atoms, max_iter):
+    D, Y = many_atoms
+    solution = fr.lasso(D, Y, 0.03, max_iter=max_iter)
+    assert solution.n_iter.max() <= max_iter
+    for y, alpha, proved in zip(Y.T, solution.coef.T, solution.converged, strict=True):
+        assert not proved or objective(D, y, alpha, 0.03) <= exact_minimum(D, y, 0.03) * 1.001

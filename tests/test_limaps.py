@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from problems import KINDS, dictionary, sparse_signals
 
 import fr_teach as fr
+from fr_teach.solvers.largest import nth_largest
 
 
 def gaussian_problem(seed):
@@ -88,3 +89,10 @@ def test_limaps_recovers_without_knowing_k():
     solution = fr.limaps(D, D @ alphas)
     assert np.sum(np.abs(solution.coef - alphas).max(axis=0) < 1e-6) >= 95
     np.testing.assert_allclose(D @ solution.coef, D @ alphas, atol=1e-10)
+
+
+@given(seed=st.integers(0, 999), rows=st.sampled_from([1, 70]), nth=st.integers(1, 11))
+def test_nth_largest_agrees_with_a_sort_despite_ties_and_zeros(seed, rows, nth):
+    magnitudes = np.random.default_rng(seed).integers(-4, 5, (rows, 10)).clip(0).astype(np.float32)
+    expected = np.sort(np.pad(magnitudes, ((0, 0), (0, 1))))[:, -nth]
+    np.testing.assert_array_equal(nth_largest(magnitudes, nth), expected)

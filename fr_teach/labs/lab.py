@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -106,7 +106,7 @@ class Lab(widgets.VBox):
         if not live:
             self._say("Working…")
         # On a quick job, BLAS's threads only wait for cores that the browser is using.
-        with self._errors_on_show(self._turn), one_blas_thread() if live else nullcontext():
+        with self._errors_on_show(self._turn), one_blas_thread(when=live):
             self._follow_limits()
             outcome = self.compute(**self.values)
             self._show(next(_stages(outcome)))

@@ -1,4 +1,4 @@
-"""The fast lasso solver: ADMM on a block of probes, two matrix products a step.
+"""The first lasso method: ADMM on a block of probes, two matrix products a step.
 
 ADMM keeps a sparse estimate z and a multiplier u. It fits x = argmin ½‖y − Dx‖² + ½ρ‖x − (z − u)‖²,
 moves t = z + u by a multiple of x − z, and soft-thresholds t by λ/ρ to get the next z and u.
@@ -8,30 +8,17 @@ Every few steps it checks the duality gap, and extrapolates t (Anderson accelera
 import numpy as np
 
 from fr_teach.checks import Array
+from fr_teach.solvers.gap import FLOAT32_GAP, relative_gap
 from fr_teach.solvers.problem import Problem
 
 RELAXATION = 1.9  # the multiple of x − z; anything below 2 converges
 CHECK_EVERY = 10
-FLOAT32_GAP = 2e-5  # the rounding error allowed for in a duality gap computed in float32
-
-
-def relative_gap(
-    y: Array, residual: Array, l1: Array, lam: Array, theta: Array, peak: Array
-) -> Array:
-    """A proven limit on how far each lasso objective lies above the minimum, relative to it.
-
-    Any θ, shrunk until its `peak` max|Dᵀθ| is at most λ, shows the minimum is ≥ θᵀy − ½‖θ‖².
-    """
-    theta = theta * (lam / np.maximum(peak, lam))[:, None]
-    floor = np.vecdot(theta, y - theta / 2)
-    objective = np.vecdot(residual, residual) / 2 + lam * l1
-    return (objective - floor) / np.maximum(floor, 1e-30)
+NEWTON_OVERHEAD = 500_000  # what its bookkeeping costs a probe, counted in multiplications
 
 
 def admm(problem: Problem, lams: Array, max_steps: int) -> None:
-    """Work on each unfinished probe until its gap is below `tol`, or for `max_steps`."""
-    D = problem.D.reduced.astype(np.float32)
-    Dt = np.ascontiguousarray(D.T)
+    """Work on each unfinished probe until it is proved or ready for `newton`, or for `max_steps`."""
+    D, Dt = problem.D.reduced32
     energy = np.vecdot(D, D)  # the rows are orthogonal, so DDᵀ = diag(energy)
 
     def iterate(rows: Array) -> None:
@@ -61,7 +48,7 @@ def admm(problem: Problem, lams: Array, max_steps: int) -> None:
             l1 = np.abs(z, out=u).sum(axis=1)
             gap = relative_gap(y, y - z @ Dt, l1, lam[:, 0], pull * scale, peak * scale[:, 0])
             proved = gap <= problem.tol - FLOAT32_GAP
-            stop = proved | (step == max_steps)
+            stop = proved | _worth_handing_over(z, D, step) | (step == max_steps)
             problem.coef[rows[stop]] = z[stop]
             problem.n_iter[rows], problem.converged[rows] = step, proved
             if stop.all():
@@ -78,6 +65,12 @@ def admm(problem: Problem, lams: Array, max_steps: int) -> None:
             t, u = t_start.copy(), t_start.clip(-1, 1)
 
     problem.solve(iterate, block=max(128, 800_000 // D.shape[1]))
+
+
+def _worth_handing_over(z: Array, D: Array, steps: int) -> Array:
+    """Whether Newton's method, on the atoms now in use, would cost less than the steps so far."""
+    used, rank = np.count_nonzero(z, axis=1), len(D)
+    return (used < 0.95 * rank) & (3.0 * used**2 * (used + rank) + NEWTON_OVERHEAD < steps * D.size)
 
 
 def _secant(move: Array, last_move: Array) -> Array:

@@ -33,9 +33,12 @@ def run_in_blocks(work: Callable[[Array], None], rows: Array, most: int, row_cos
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Keep BLAS on one thread, unless someone else is already doing so."""
-    if not _in_use.acquire(blocking=False):
+def one_blas_thread(*, when: bool = True) -> Iterator[None]:
+    """Keep BLAS on one thread, unless someone else is already doing so.
+
+    After each product, BLAS's other threads spin for some 30 ms, on cores that others could use.
+    """
+    if not when or not _in_use.acquire(blocking=False):
         yield
         return
     try:

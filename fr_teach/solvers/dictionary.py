@@ -39,6 +39,11 @@ class Dictionary:
         _, s, Vt = self.svd
         return s[:, None] / self.longest * Vt
 
+    @cached_property
+    def reduced32(self) -> tuple[Array, Array]:
+        """`reduced` and its transpose in float32, each laid out by rows."""
+        return self.reduced.astype(np.float32), self.reduced.T.astype(np.float32, order="C")
+
 
 def unit_columns(A: ArrayLike) -> Array:
     """Scale each column of A to length 1, leaving zero columns alone."""

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fr_teach import checks
-from fr_teach.solvers.admm import FLOAT32_GAP, admm, relative_gap
+from fr_teach.solvers.admm import admm
 from fr_teach.solvers.dictionary import Dictionary
+from fr_teach.solvers.gap import FLOAT32_GAP, relative_gap
 from fr_teach.solvers.homotopy import follow_path
+from fr_teach.solvers.newton import newton
 from fr_teach.solvers.problem import Problem, Solution
 
 ADMM_STEPS = 600
@@ -23,8 +25,8 @@ def lasso(
 ) -> Solution:
     """Minimise ½‖y − Dα‖² + λ‖α‖₁ for each probe y.
 
-    ADMM does the work. Probes that it leaves unproved, and any `tol` below 1e-4, go to the
-    exact path-following method.
+    ADMM finds roughly which atoms are in use, and Newton's method finishes if they are few.
+    Probes still unproved, and any `tol` below 1e-4, go to the exact path-following method.
 
     Parameters
     ----------
@@ -41,9 +43,12 @@ def lasso(
     atoms, probes = problem.D.reduced, problem.probes
     lam_unit = problem.lengths * problem.D.longest
     lams = lam / lam_unit
-    problem.converged = np.abs(probes @ atoms).max(axis=1) <= lams  # there α = 0 is the answer
+    # α = 0 is the answer where no correlation exceeds λ. Their mean square rules out most probes.
+    quiet = probes**2 @ np.mean(atoms**2, axis=1) <= 2 * lams**2
+    problem.converged[quiet] = np.abs(probes[quiet] @ atoms).max(axis=1) <= lams[quiet]
     if tol >= 5 * FLOAT32_GAP:
         admm(problem, lams, min(ADMM_STEPS, max_iter))
+        newton(problem, lams)
 
     rest = ~problem.converged
     if rest.any():

@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 
 from fr_teach import checks
 from fr_teach.checks import Array
+from fr_teach.solvers.blocks import one_blas_thread
 from fr_teach.solvers.dictionary import Dictionary
+from fr_teach.solvers.largest import nth_largest
 from fr_teach.solvers.problem import Problem, Solution
 
 # Gives 1/λ for each probe, from |α| and the probes' row numbers.
@@ -48,15 +50,8 @@ def klimaps(
     n = problem.coef.shape[1]
     checks.whole("k", k, 1, n, "the atoms in the dictionary")
 
-    def next_largest(magnitudes: Array, rows: Array) -> Array:
-        if k == n:
-            return np.zeros(len(rows))
-        # Non-negative floats sort as their bit patterns do, and integers sort faster.
-        bits = magnitudes.view(f"i{magnitudes.itemsize}")
-        return np.partition(bits, n - k - 1, axis=1)[:, n - k - 1].view(magnitudes.dtype)
-
     if lam is None:
-        _iterate(problem, next_largest)
+        _iterate(problem, lambda magnitudes, _: nth_largest(magnitudes, k + 1))
     else:
         widths = 1 / (checks.number("lam", lam, above=True) * problem.coef_unit)
         _iterate(problem, lambda _, rows: widths[rows])
@@ -95,7 +90,8 @@ def limaps(
 def _least_squares(problem: Problem) -> Array:
     """D⁺y for every probe."""
     _, s, Vt = problem.D.svd
-    return problem.probes * (problem.D.longest / s) @ Vt
+    with one_blas_thread():
+        return problem.probes * (problem.D.longest / s) @ Vt
 
 
 def _iterate(problem: Problem, schedule: Schedule) -> None:
@@ -109,15 +105,17 @@ def _iterate(problem: Problem, schedule: Schedule) -> None:
 def _shrink_and_project(
     problem: Problem, schedule: Schedule, Vt: Array, tol: float, rows: Array
 ) -> None:
-    """Iterate on one block. Dα = y says Vᵀα = c, so the nearest solution to α is α + V(c − Vᵀα)."""
+    """Iterate on one block. Dα = y says Vᵀα = c, and P = I − VVᵀ."""
     alpha = problem.coef[rows].astype(Vt.dtype)
     c = (problem.probes[rows] * problem.D.longest / problem.D.svd[1]).astype(Vt.dtype)
+    if problem.n_iter[rows].any():
+        alpha += (c - alpha @ Vt.T) @ Vt  # undo the rounding of the steps in float32
     start_length = np.linalg.norm(c, axis=1)
     while rows.size:
         magnitudes = np.abs(alpha)
         lam = 1 / np.maximum(schedule(magnitudes, rows), SMALLEST_WIDTH).astype(Vt.dtype)
         removed = _removed(alpha, magnitudes, lam[:, None])
-        step = (c - (alpha - removed) @ Vt.T) @ Vt
+        step = removed @ Vt.T @ Vt
         step -= removed
         alpha += step
 
@@ -128,7 +126,7 @@ def _shrink_and_project(
         if stop.any():
             problem.coef[rows[stop]] = alpha[stop]
             problem.converged[rows] = length <= problem.tol * start_length
-            rows, alpha, c, start_length = (x[~stop] for x in (rows, alpha, c, start_length))
+            rows, alpha, start_length = rows[~stop], alpha[~stop], start_length[~stop]
 
 
 def _removed(alpha: Array, magnitudes: Array, lam: Array) -> Array:

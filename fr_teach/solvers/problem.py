@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from fr_teach import checks
 from fr_teach.checks import Array
-from fr_teach.solvers.blocks import run_in_blocks
+from fr_teach.solvers.blocks import one_blas_thread, run_in_blocks
 from fr_teach.solvers.dictionary import Dictionary
+
+QUICK_SET_UP = 200_000_000  # multiplications; with fewer, waking BLAS's threads loses time
 
 
 @dataclass
@@ -68,7 +70,8 @@ class Problem:
         self.given = Y.reshape(m, -1).T
         lengths = np.linalg.norm(self.given, axis=1)
         self.lengths = np.where(lengths > 0, lengths, 1)
-        self.probes = self.given @ self.D.svd[0] / self.lengths[:, None]
+        with one_blas_thread(when=m * m * (n + len(lengths)) < QUICK_SET_UP):
+            self.probes = self.given @ self.D.svd[0] / self.lengths[:, None]
         self.coef_unit = self.lengths / self.D.longest
 
         q = len(self.probes)
