@@ -128,3 +128,30 @@ def test_wrong_images_are_refused(orl):
         features.transform(orl.images[:1] * np.nan)
     with pytest.raises(ValueError, match=r"X must have shape \(n, height, width\)"):
         fr.Downsample().fit(orl.images.reshape(400, -1))
+
+
+def low_rank(rng):
+    return rng.normal(size=(700, 8)) @ rng.normal(size=(8, 600))
+
+
+LARGE_SETS = {
+    "faces": lambda rng: fr.light_stage(11, size=(28, 24)).images.reshape(704, -1),
+    "noise, where Lanczos gives up": lambda rng: rng.normal(size=(700, 600)),
+    "rank 8": low_rank,
+}
+
+
+@pytest.mark.parametrize("make", LARGE_SETS.values(), ids=LARGE_SETS)
+def test_a_few_eigenfaces_of_a_large_set_agree_with_the_svd(make, monkeypatch):
+    monkeypatch.setattr("fr_teach.features.projection.LARGE", 500)
+    X = make(np.random.default_rng(0)).astype(float)
+    _, s, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    fitted = fr.Eigenfaces(8).fit(X)
+    np.testing.assert_allclose(fitted.eigenvalues_, s[:8] ** 2 / (len(X) - 1), rtol=1e-8)
+    np.testing.assert_allclose(np.abs(fitted.components_ @ Vt[:8].T), np.eye(8), atol=1e-4)
+
+
+def test_a_large_set_still_knows_its_rank(monkeypatch):
+    monkeypatch.setattr("fr_teach.features.projection.LARGE", 500)
+    with pytest.raises(ValueError, match="from 1 to 8"):
+        fr.Eigenfaces(20).fit(low_rank(np.random.default_rng(0)))

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist, squareform
+from scipy.sparse import csr_array
 from sklearn.covariance import ledoit_wolf_shrinkage, shrunk_covariance
+from sklearn.neighbors import NearestNeighbors
 
 from fr_teach import checks
 from fr_teach.checks import Array
@@ -51,7 +52,7 @@ class Fisherfaces(Projection):
                 "Fisherfaces needs at least 2 images of a person to see how a face varies; got 1 "
                 "each. Train with per_person=2 or more, or use Eigenfaces, which needs only one."
             )
-        axes = self._principal_axes(rows)
+        axes = self._principal_axes(rows, self.n_pca)
         p = len(axes.eigenvalues)
         if self.n_pca is not None:
             p = checks.whole("n_pca", self.n_pca, 1, min(p, N - c), f"{N} images of {c} people")
@@ -111,7 +112,7 @@ class Laplacianfaces(Projection):
             person = np.zeros(len(rows))
         else:
             rows, person = self._labelled_rows(X, y)
-        axes = self._principal_axes(rows)
+        axes = self._principal_axes(rows, self.n_pca)
         count = p = axes.at_most("n_pca", self.n_pca)
         if self.n_components is not None:
             count = checks.whole(
@@ -121,7 +122,7 @@ class Laplacianfaces(Projection):
         scores = axes.scores(p)
         S = _graph(scores, person, checks.whole("n_neighbors", self.n_neighbors, 1))
         spread = scores.T * S.sum(axis=1) @ scores
-        roughness = spread - scores.T @ S @ scores
+        roughness = spread - scores.T @ (S @ scores)
         if self.n_pca is None:
             roughness = shrunk_covariance(roughness, 0.5)
         W = _best_ratios(spread, roughness, count)
@@ -129,18 +130,23 @@ class Laplacianfaces(Projection):
         return self
 
 
-def _graph(scores: Array, person: Array, n_neighbors: int) -> Array:
+def _graph(scores: Array, person: Array, n_neighbors: int) -> csr_array:
     """Heat-kernel weights between each image and the nearest others of its person."""
-    squared = squareform(pdist(scores, "sqeuclidean"))
-    allowed = (person[:, None] == person) & ~np.eye(len(scores), dtype=bool)
-    if not allowed.any():
+    pairs = []
+    for own in (np.flatnonzero(person == who) for who in np.unique(person)):
+        if count := min(n_neighbors, len(own) - 1):
+            nearest = NearestNeighbors(n_neighbors=count).fit(scores[own]).kneighbors()[1]
+            pairs.append([own.repeat(count), own[nearest].ravel()])
+    if not pairs:
         raise ValueError(
             "Laplacianfaces needs at least 2 images of a person to join; got 1 each. "
             "Train with per_person=2 or more, or fit it without labels."
         )
-    ranks = np.where(allowed, squared, np.inf).argsort(axis=1).argsort(axis=1)
-    edges = allowed & ((ranks < n_neighbors) | (ranks < n_neighbors).T)
-    return edges * np.exp(-squared / (squared[edges].mean() or 1))
+    one_way = np.hstack(pairs)
+    start, end = np.unique(np.hstack([one_way, one_way[::-1]]), axis=1)
+    squared = np.sum((scores[start] - scores[end]) ** 2, axis=1)
+    weights = np.exp(-squared / (squared.mean() or 1))
+    return csr_array((weights, (start, end)), shape=(len(scores), len(scores)))
 
 
 def _best_ratios(A: Array, B: Array, count: int) -> Array:

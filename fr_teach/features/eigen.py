@@ -37,7 +37,7 @@ class Eigenfaces(Projection):
         return self._fit(self._training_rows(X), power=0)
 
     def _fit(self, rows: Array, power: float) -> Self:
-        axes = self._principal_axes(rows, center=self.center)
+        axes = self._principal_axes(rows, self.n_components, center=self.center)
         count = axes.at_most("n_components", self.n_components)
         self.eigenvalues_ = axes.eigenvalues[:count] / (len(rows) - bool(self.center))
         self.components_ = axes.combine(np.diag(self.eigenvalues_**-power))

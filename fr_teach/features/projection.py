@@ -12,9 +12,11 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from fr_teach import checks
 from fr_teach.checks import Array
+from fr_teach.features.lanczos import leading_eigenpairs
 from fr_teach.rows import RowEstimator
 
 NEAR_ZERO = 1e-10  # eigenvalues this far below the largest are rounding, not faces
+LARGE = 2500  # with more images and pixels than this, finding every eigenvector is slow
 
 
 class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator):
@@ -31,10 +33,12 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
     def _scaled(self, rows: Array) -> Array:
         return normalize(rows) if self.unit_length else rows
 
-    def _principal_axes(self, rows: Array, *, center: bool = True) -> "PrincipalAxes":
+    def _principal_axes(
+        self, rows: Array, wanted: int | None, *, center: bool = True
+    ) -> "PrincipalAxes":
         rows = self._scaled(rows)
         self.mean_ = rows.mean(axis=0, dtype=float) if center else np.zeros(rows.shape[1])
-        return PrincipalAxes(rows, self.mean_)
+        return PrincipalAxes(rows, self.mean_, wanted)
 
     def _project(self, rows: Array) -> Array:
         if self.mean_.any():
@@ -62,11 +66,17 @@ class PrincipalAxes:
     """The eigenvectors Ψ of XᵀX with non-zero `eigenvalues`, largest first; X is rows − mean.
 
     With fewer images than pixels, the small matrix XXᵀ gives them, and Ψ is never formed.
+    If only a few are `wanted` of a large set, the others may be left out.
     """
 
-    def __init__(self, rows: Array, mean: Array) -> None:
-        self._rows, self._mean, self._via_gram = rows, mean, len(rows) < rows.shape[1]
-        if self._via_gram:
+    def __init__(self, rows: Array, mean: Array, wanted: int | None = None) -> None:
+        self._rows, self._mean = rows, mean
+        few = wanted in range(1, min(rows.shape) // 15) and min(rows.shape) > LARGE
+        leading = leading_eigenpairs(self._gram_times, len(rows), int(wanted or 0)) if few else None
+        self._via_gram = bool(leading) or len(rows) < rows.shape[1]
+        if leading:
+            values, vectors = leading
+        elif self._via_gram:
             values, vectors = np.linalg.eigh(sum(X @ X.T for X in self._slabs()))
         else:
             X = rows - mean
@@ -99,7 +109,13 @@ class PrincipalAxes:
         of_images = weights / np.sqrt(self.eigenvalues[:count]) @ self._vectors.T[:count]
         return np.hstack([(of_images @ X).astype(dtype) for X in self._slabs()])
 
+    def _gram_times(self, block: Array) -> Array:
+        product = np.zeros_like(block)
+        for X in self._slabs():
+            product += X @ (X.T @ block)
+        return product
+
     def _slabs(self) -> Iterator[Array]:
         """X in float64, some pixels at a time, since all of it would triple the memory."""
-        for pixels in gen_batches(len(self._mean), 2048):
+        for pixels in gen_batches(len(self._mean), 2048 if len(self._rows) <= LARGE else 256):
             yield self._rows[:, pixels] - self._mean[pixels]
