@@ -1,5 +1,6 @@
 """Labelled face images, and the one way to split them."""
 
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -78,14 +79,14 @@ class FaceSet:
     def __getitem__(self, which: Any) -> "FaceSet":
         """The images that a mask, a slice or a list of positions picks."""
         chosen = np.atleast_1d(np.arange(len(self))[which])
-        return replace(
-            self,
-            images=self.images[chosen],
-            labels=self.labels[chosen],
-            lights=None if self.lights is None else self.lights[chosen],
-            expressions=None if self.expressions is None else self.expressions[chosen],
-            left_out=(),
-        )
+        if not chosen.size:
+            raise ValueError(f"which must pick at least one of the {len(self)} images; got none.")
+        part = copy(self)  # `replace` would check and copy every pixel again
+        for name in "images", "labels", "lights", "expressions":
+            if (values := getattr(self, name)) is not None:
+                setattr(part, name, values[chosen])
+        part.left_out = ()
+        return part
 
     @property
     def people(self) -> Array:

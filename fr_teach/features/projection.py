@@ -25,6 +25,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
     components_: Array
     mean_: Array
     unit_length = False  # whether each image is scaled to length 1 first
+    _memory: dict | None = None  # lent by a lab, so that its fits on one training set share a PCA
 
     def transform(self, X: ArrayLike) -> Array:
         """Return one row of features for each image."""
@@ -36,9 +37,17 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
     def _principal_axes(
         self, rows: Array, wanted: int | None, *, center: bool = True
     ) -> "PrincipalAxes":
-        rows = self._scaled(rows)
-        self.mean_ = rows.mean(axis=0, dtype=float) if center else np.zeros(rows.shape[1])
-        return PrincipalAxes(rows, self.mean_, wanted)
+        memory, key = self._memory, (center, self.unit_length)
+        if memory is None or key not in memory:
+            rows = self._scaled(rows)
+            mean = rows.mean(axis=0, dtype=float) if center else np.zeros(rows.shape[1])
+            axes = PrincipalAxes(rows, mean, wanted if memory is None else None)
+        else:
+            axes = memory[key]
+        if memory is not None:
+            memory[key] = axes
+        self.mean_ = axes.mean
+        return axes
 
     def _project(self, rows: Array) -> Array:
         if self.mean_.any():
@@ -70,7 +79,7 @@ class PrincipalAxes:
     """
 
     def __init__(self, rows: Array, mean: Array, wanted: int | None = None) -> None:
-        self._rows, self._mean = rows, mean
+        self._rows, self.mean = rows, mean
         few = wanted in range(1, min(rows.shape) // 15) and min(rows.shape) > LARGE
         leading = leading_eigenpairs(self._gram_times, len(rows), int(wanted or 0)) if few else None
         self._via_gram = bool(leading) or len(rows) < rows.shape[1]
@@ -99,7 +108,7 @@ class PrincipalAxes:
         """XΨ: each image's first `count` coordinates."""
         if self._via_gram:
             return self._vectors[:, :count] * np.sqrt(self.eigenvalues[:count])
-        return (self._rows - self._mean) @ self._vectors[:, :count]
+        return (self._rows - self.mean) @ self._vectors[:, :count]
 
     def combine(self, weights: Array) -> Array:
         """`weights` Ψᵀ: for each row of weights, that mixture of the leading eigenvectors."""
@@ -107,7 +116,7 @@ class PrincipalAxes:
         if not self._via_gram:
             return (weights @ self._vectors.T[:count]).astype(dtype)
         of_images = weights / np.sqrt(self.eigenvalues[:count]) @ self._vectors.T[:count]
-        return np.hstack([(of_images @ X).astype(dtype) for X in self._slabs()])
+        return of_images.astype(dtype) @ self._rows  # any mean cancels, as each row then sums to 0
 
     def _gram_times(self, block: Array) -> Array:
         product = np.zeros_like(block)
@@ -117,5 +126,5 @@ class PrincipalAxes:
 
     def _slabs(self) -> Iterator[Array]:
         """X in float64, some pixels at a time, since all of it would triple the memory."""
-        for pixels in gen_batches(len(self._mean), 2048 if len(self._rows) <= LARGE else 256):
-            yield self._rows[:, pixels] - self._mean[pixels]
+        for pixels in gen_batches(len(self.mean), 2048 if len(self._rows) <= LARGE else 256):
+            yield self._rows[:, pixels] - self.mean[pixels]

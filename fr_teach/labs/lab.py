@@ -19,6 +19,7 @@ from fr_teach.solvers.blocks import one_blas_thread
 Limits = Mapping[str, tuple[float, float] | None]
 
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
+QUICK = 0.25  # seconds; after a refit that takes longer, the next one gets every core
 
 
 class Lab(widgets.VBox):
@@ -60,7 +61,7 @@ class Lab(widgets.VBox):
         self.canvas = Canvas(**layout)
         self.error: Exception | None = None
         self._wanted = self.values
-        self._turn, self._adjusting = 0, False
+        self._turn, self._adjusting, self._slow = 0, False, False
         self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1)
         self._rest: Future[None] | None = None
@@ -102,16 +103,18 @@ class Lab(widgets.VBox):
         with self._lock:
             self._turn += 1
         self._wanted[name] = change.new
-        live = getattr(change.owner, "continuous_update", False)
+        live, start = getattr(change.owner, "continuous_update", False), time.monotonic()
         if not live:
             self._say("Working…")
         # On a quick job, BLAS's threads only wait for cores that the browser is using.
-        with self._errors_on_show(self._turn), one_blas_thread(when=live):
+        with self._errors_on_show(self._turn), one_blas_thread(when=live or not self._slow):
             self._follow_limits()
             outcome = self.compute(**self.values)
             self._show(next(_stages(outcome)))
             if isinstance(outcome, Iterator):
                 self._rest = self._worker.submit(self._finish, outcome, self._turn)
+        if not live:
+            self._slow = time.monotonic() - start > QUICK
 
     def _finish(self, stages: Iterator[Any], turn: int) -> None:
         if turn == self._turn:

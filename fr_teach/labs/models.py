@@ -84,9 +84,17 @@ class Workbench:
                 f"faces must hold at least 2 people, and 2 images of someone; got {self.faces!r}."
             )
         self.split = lru_cache(1)(self._split)
+        self._principal_axes: Callable[[int], dict] = lru_cache(1)(lambda per_person: {})
         self.rank = lru_cache(64)(self._rank)
         self.features = lru_cache(3)(self._features)
         self.recogniser = lru_cache(2)(self._recogniser)
+
+    def first_people(self, n_people: int) -> "Workbench":
+        """A bench for the first people of the set."""
+        fewer = Workbench(self.faces.first_people(n_people))
+        if self._all_independent:  # then so is any part
+            fewer._all_independent = True
+        return fewer
 
     def feature_names(self) -> list[str]:
         """The features that this set has enough images for."""
@@ -141,7 +149,10 @@ class Workbench:
     def _features(self, name: str, dimension: int, per_person: int) -> Features:
         train, test = self.split(per_person)
         transformer = FEATURES[name](dimension, train.images.shape[1:])
-        return Features(transformer.fit(train.images, train.labels), train, test)
+        transformer._memory = self._principal_axes(per_person)
+        transformer.fit(train.images, train.labels)
+        del transformer._memory
+        return Features(transformer, train, test)
 
     def _recogniser(
         self, name: str, dimension: int, per_person: int, classifier: type, **settings: Any

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.metrics import auc, pairwise_distances_argmin_min, roc_curve
+from sklearn.metrics import auc, roc_curve
 
 from fr_teach.checks import Array
 from fr_teach.classifiers.explanation import Explanation, explain
@@ -17,6 +17,7 @@ from fr_teach.features.generic import Downsample
 from fr_teach.labs.controls import slider
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.models import Workbench, thumbnail_shape
+from fr_teach.labs.vectors import pixel_distances
 from fr_teach.plots import marks
 from fr_teach.plots.recognition import residuals
 from fr_teach.plots.style import COLOUR, PEOPLE
@@ -34,8 +35,8 @@ def thumbnails(faces: FaceSet) -> FaceSet:
 
 def nearest(train: FaceSet, images: Array) -> tuple[Array, Array]:
     """Each image's nearest training image, and its distance."""
-    rows = (stack.reshape(len(stack), -1) for stack in (images, train.images))
-    return pairwise_distances_argmin_min(*rows)
+    distances = pixel_distances(images, train.images)
+    return distances.argmin(axis=1), distances.min(axis=1)
 
 
 class Unmasking(NamedTuple):

@@ -38,13 +38,12 @@ class Trial(NamedTuple):
 
 def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
     """Textbook Fisherfaces and k-LiMapS, with every setting of the paper's Table 1."""
-    faces = Workbench(faces).faces
+    everyone = Workbench(faces)
+    faces = everyone.faces
     total = len(faces.people)
     fewest = max(2, int(np.argmax(faces.counts > 1)) + 1)  # someone must have a test image
 
-    @lru_cache(2)
-    def bench(people: int) -> Workbench:
-        return Workbench(faces.first_people(people))
+    bench = lru_cache(1)(everyone.first_people)
 
     def recogniser(k: int, people: int, per_person: int, dimension: int) -> Recogniser:
         name = "Fisherfaces" if per_person > 1 else "Eigenfaces"

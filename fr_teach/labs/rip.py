@@ -31,7 +31,8 @@ def _histogram(ax: Axes, values: Array, stop: float, bins: int, colour: str, lab
     x, y = edges.repeat(2), np.r_[0, counts.repeat(2) / counts.max(), 0]
     ax.plot(x, y, color=colour, linewidth=1.3, label=label)
     plots.area(ax, x, y, colour)
-    ax.set(xlim=(0, 1.02 * stop), ylim=(0, 1.1), yticks=[])
+    ax.set(xlim=(0, 1.02 * stop), ylim=(0, 1.1))
+    plots.ticks(ax, [], [], axis="y")
 
 
 class Gram(NamedTuple):
@@ -127,19 +128,24 @@ def error_bound() -> Lab:
     def dictionary(m: int) -> Dictionary:
         return Dictionary(np.c_[np.eye(m), hadamard(m) / np.sqrt(m)])
 
-    def recover(m: int, s: int, eps: float) -> tuple[Array, Array]:
+    def recover(m: int, s: int, levels: Array) -> tuple[Array, Array]:
         D, alpha = dictionary(m), planted(1, 2 * m, s)[1]
-        noise = eps * unit_columns(np.random.default_rng(1).normal(size=m))
-        return alpha, basis_pursuit(D, D.atoms @ alpha + noise, eps).coef
+        noise = unit_columns(np.random.default_rng(1).normal(size=(m, 1)))
+        # Dividing each problem by its ε lets them all be one batch.
+        return alpha, basis_pursuit(
+            D, np.outer(D.atoms @ alpha, 1 / levels) + noise, 1
+        ).coef * levels
 
     @lru_cache(32)
     def errors(m: int, s: int) -> Array:
-        return np.array([np.abs(np.subtract(*recover(m, s, eps))).sum() for eps in NOISE])
+        alpha, found = recover(m, s, NOISE)
+        return np.abs(found - alpha[:, None]).sum(axis=0)
 
     def compute(m: int, s: int, eps: float) -> Noisy:
         delta = (2 * s - 1) / np.sqrt(m)  # δ_2s ≤ (2s − 1)μ
         bounds = [rip_error_bound(delta, s, level) for level in (eps, *NOISE)]
-        return Noisy(*recover(m, s, eps), eps, bounds, errors(m, s))
+        alpha, found = recover(m, s, np.array([eps]))
+        return Noisy(alpha, found[:, 0], eps, bounds, errors(m, s))
 
     def draw(r: Noisy, stems: Axes, curves: Axes) -> None:
         plots.against_truth(stems, r.found, r.truth, COLOUR["ℓ1"])

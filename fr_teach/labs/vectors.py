@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.metrics import euclidean_distances
 
 from fr_teach import plots
 from fr_teach.checks import Array
@@ -19,6 +18,12 @@ from fr_teach.plots.style import COLOUR
 
 HEAD_SIZE = (96, 84)
 MOST_DIRECTIONS = 20
+
+
+def pixel_distances(images: Array, others: Array) -> Array:
+    """‖a − b‖ for every pair, to about three decimals: float32 is five times as fast."""
+    A, B = (stack.reshape(len(stack), -1) for stack in (images, others))
+    return np.sqrt(np.maximum(np.vecdot(A, A)[:, None] + np.vecdot(B, B) - 2 * (A @ B.T), 0))
 
 
 class Neighbours(NamedTuple):
@@ -35,8 +40,8 @@ def nearest_neighbours(faces: FaceSet | None = None) -> Lab:
 
     @lru_cache(4)
     def all_distances(per_person: int) -> Array:
-        train, test = (s.images.reshape(len(s), -1) for s in bench.split(per_person))
-        return euclidean_distances(test, train)
+        train, test = bench.split(per_person)
+        return pixel_distances(test.images, train.images)
 
     def compute(per_person: int, probe: int) -> Neighbours:
         (train, test), distances = bench.split(per_person), all_distances(per_person)
@@ -79,8 +84,12 @@ def lighting_subspace() -> Lab:
     images = light_stage(2, 64, size=HEAD_SIZE).images.reshape(2, 64, -1)
     bases = np.linalg.svd(images, full_matrices=False)[2][:, :MOST_DIRECTIONS]
 
+    @lru_cache(1)
+    def lit(azimuth: int, elevation: int) -> Array:
+        return light_stage(1, size=HEAD_SIZE, lights=[(azimuth, elevation)]).images[0]
+
     def compute(azimuth: int, elevation: int, dimension: int) -> Lit:
-        probe = light_stage(1, size=HEAD_SIZE, lights=[(azimuth, elevation)]).images[0]
+        probe = lit(azimuth, elevation)
         y = probe.ravel()
         weights = bases @ y
         errors = np.sqrt(1 - np.cumsum(weights**2, axis=1) / (y @ y))

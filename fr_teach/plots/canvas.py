@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.style
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
+from matplotlib.image import AxesImage
 from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from fr_teach import privacy
 from fr_teach.plots.names import FONT
+from fr_teach.plots.panel import Panel
 from fr_teach.plots.style import STYLE, WIDTH
 
 BACKGROUNDS_KEPT = 12
@@ -62,7 +63,9 @@ class Canvas:
     ) -> None:
         with matplotlib.style.context(["default", STYLE]):
             self.figure = Figure(figsize=(WIDTH, height))
-            mosaic = self.figure.subplot_mosaic(panels, width_ratios=widths, height_ratios=heights)
+            mosaic = self.figure.subplot_mosaic(
+                panels, width_ratios=widths, height_ratios=heights, subplot_kw={"axes_class": Panel}
+            )
         self.axes = [mosaic[name] for name in sorted(mosaic)]
         self._agg = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[str, Any] = {}
@@ -81,7 +84,8 @@ class Canvas:
         for ax in self.axes:
             for artist in sorted(_data(ax), key=Artist.get_zorder):
                 ax.draw_artist(artist)
-        return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+        size = self._agg.get_width_height()
+        return Image.frombytes("RGB", size, self._agg.buffer_rgba(), "raw", "RGBX")
 
     def _paint_title(self, ax: Axes, background: str) -> None:
         # Letters are slow to draw, so the pixels of an unchanged title are pasted back.
@@ -131,11 +135,13 @@ def _data(ax: Axes) -> list[Artist]:
 
 
 def _wipe(ax: Axes) -> None:
-    for artist in _data(ax):
+    drawn = _data(ax)
+    if not all(isinstance(artist, AxesImage) for artist in drawn):
+        ax.set_prop_cycle(STYLE["axes.prop_cycle"])
+    for artist in drawn:
         artist.remove()
     ax.containers.clear()
     ax.title.set_text("")
-    ax.set_prop_cycle(STYLE["axes.prop_cycle"])
     ax.dataLim.set_points(Bbox.null().get_points())
     ax.ignore_existing_data_limits = True
     ax.set_autoscale_on(True)

@@ -13,14 +13,13 @@ from numpy.typing import ArrayLike
 
 from fr_teach.checks import Array
 from fr_teach.plots.canvas import Canvas, Picture, still
+from fr_teach.plots.photo import Photo
 from fr_teach.plots.style import COLOUR, WIDTH
 
 
 def face(ax: Axes, image: Array, title: str = "") -> None:
     """Show an image with 0 as black and 1 as white."""
-    grey = (np.clip(image, 0, 1) * 255).astype(np.uint8)
-    opaque = np.dstack([grey, grey, grey, np.full_like(grey, 255)])  # skips the slow colour map
-    ax.imshow(opaque, interpolation="nearest" if len(image) < 40 else "bilinear")
+    ax.add_image(Photo(ax, image))
     ax.set_axis_off()
     ax.title.set_text(title)
 
@@ -36,8 +35,8 @@ def stems(ax: Axes, x: ArrayLike, heights: ArrayLike, colours: Any, *, width: fl
     shown = heights != 0
     colours = colours if isinstance(colours, str) else np.asarray(colours)[shown]
     ends = np.dstack([np.asarray(x)[shown, None] * [1, 1], heights[shown, None] * [0, 1]])
-    ax.add_collection(LineCollection(list(ends), colors=colours, linewidths=width, zorder=2))
     rule(ax, y=0)
+    ax.add_collection(LineCollection(list(ends), colors=colours, linewidths=width, zorder=2))
 
 
 def rule(ax: Axes, *, x: float | None = None, y: float = 0, **style: Any) -> None:
@@ -59,9 +58,9 @@ def bars(ax: Axes, heights: ArrayLike, colours: Any) -> None:
     """A bar at 0, 1, 2, … for each height."""
     tops = np.asarray(heights)[:, None] * [0, 1, 1, 0]
     sides = np.arange(len(tops))[:, None] + [-0.4, -0.4, 0.4, 0.4]
-    boxes = PolyCollection(list(np.dstack([sides, tops])), facecolors=colours, linewidths=0)
-    ax.add_collection(boxes)
+    boxes: Any = np.dstack([sides, tops])
     ax.set_xlim(-0.6, len(tops) - 0.4)
+    ax.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0))
 
 
 def against_truth(ax: Axes, found: Array, truth: Array, colour: str) -> None:

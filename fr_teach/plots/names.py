@@ -1,6 +1,7 @@
 """Users' names as plot labels."""
 
 import unicodedata
+from functools import lru_cache
 
 from matplotlib import font_manager
 
@@ -13,6 +14,7 @@ def plain(text: object, longest: int = 24, otherwise: str = "?") -> str:
     return name.replace("$", r"\$") if drawable(name) else otherwise
 
 
+@lru_cache(4096)
 def drawable(text: str) -> bool:
     """Whether the font has every letter, and they run from left to right."""
     font = font_manager.get_font(font_manager.findfont(FONT))

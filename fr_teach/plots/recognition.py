@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.ticker import NullFormatter
 
 from fr_teach.checks import Array
 from fr_teach.classifiers.explanation import Explanation
@@ -27,7 +29,7 @@ def recognition(
         if image is not None and image.ndim == 2:
             marks.face(ax, image, title)
     coefficients(coef, found.coef, found.labels, truth=truth)
-    coef.tick_params(labelbottom=False)
+    coef.xaxis.set_major_formatter(NullFormatter())
     residuals(residual, found.residuals, found.people, truth=truth)
 
 
@@ -36,9 +38,9 @@ def coefficients(ax: Axes, coef: Array, labels: Array, *, truth: Any = None) -> 
     people, person, counts = np.unique(labels, return_inverse=True, return_counts=True)
     rank = person.argsort(kind="stable").argsort() - (counts.cumsum() - counts)[person]
     x = person + 0.8 * ((rank + 0.5) / counts[person] - 0.5)
-    marks.stems(ax, x, coef, np.take(PEOPLE, person, mode="wrap"), width=2.2)
+    marks.stems(ax, x, coef, _colours(person), width=2.2)
     top = _roomy(max(coef.max(), -3 * coef.min()))
-    ax.set_ylim(-top / 3, top)
+    ax.set(xlim=(-0.6, len(people) - 0.4), ylim=(-top / 3, top))
     ax.title.set_text("Coefficients α: one for each training image")
     _people_axis(ax, people, truth)
 
@@ -46,10 +48,10 @@ def coefficients(ax: Axes, coef: Array, labels: Array, *, truth: Any = None) -> 
 def residuals(ax: Axes, errors: Array, people: Array, *, truth: Any = None) -> None:
     """One bar for each person, with a pointer on the shortest."""
     best = errors.argmin()
-    marks.bars(ax, errors, np.take(PEOPLE, range(len(people)), mode="wrap"))
+    marks.bars(ax, errors, _colours(np.arange(len(people))))
     top = 1.2 * _roomy(min(errors.max(), 2 * np.median(errors)) / 1.2)
     ax.plot(best, errors[best] + top / 10, marker="v", markersize=9, color=COLOUR["ink"])
-    ax.set_ylim(0, top)
+    ax.set(ylim=(0, top))
     ax.title.set_text("Residual of each person: the smallest, ▼, wins")
     _people_axis(ax, people, truth)
     ax.set_xlabel("person" if truth is None else "person (the true one is shaded)")
@@ -69,6 +71,10 @@ def explanation_picture(found: Explanation) -> Picture:
     return still(Canvas(**layout).paint(draw), repr(found), [repr(found)])
 
 
+def _colours(person: Array) -> Array:
+    return to_rgba_array(PEOPLE)[person % len(PEOPLE)]
+
+
 def _roomy(value: float) -> float:
     """1, or the power of 2 that holds `value`: limits that rarely move."""
     return float(2 ** np.ceil(np.log2(max(value / 1.001, 1))))
@@ -77,7 +83,6 @@ def _roomy(value: float) -> float:
 def _people_axis(ax: Axes, people: Array, truth: Any) -> None:
     for position in np.flatnonzero(people == truth):
         marks.band(ax, position - 0.5, position + 0.5)
-    ax.set_xlim(-0.6, len(people) - 0.4)
     names = [plain(person, 12, f"#{i}") for i, person in enumerate(people, 1)]
     step = -(-len(names) * (max(map(len, names)) + 4) // 60)
     marks.ticks(ax, range(step - 1, len(names), step), names[step - 1 :: step])

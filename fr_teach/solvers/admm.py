@@ -17,7 +17,7 @@ NEWTON_OVERHEAD = 500_000  # what its bookkeeping costs a probe, counted in mult
 
 
 def admm(problem: Problem, lams: Array, max_steps: int) -> None:
-    """Work on each unfinished probe until it is proved or ready for `newton`, or for `max_steps`."""
+    """Work on each unfinished probe until it is proved or ready for `newton`, or time is up."""
     D, Dt = problem.D.reduced32
     energy = np.vecdot(D, D)  # the rows are orthogonal, so DDᵀ = diag(energy)
 

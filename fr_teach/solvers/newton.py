@@ -25,10 +25,12 @@ def newton(problem: Problem, lams: Array) -> None:
     def iterate(rows: Array) -> None:
         y, lam = problem.probes[rows].astype(np.float32), lams[rows, None].astype(np.float32)
         # The atoms in use sit in slots, and sign 0 marks a free one.
-        index = _used_first(problem.coef[rows])
-        alpha = np.take_along_axis(problem.coef[rows], index, axis=1).astype(np.float32)
+        start = problem.coef[rows]
+        index = _used_first(start)
+        alpha = np.take_along_axis(start, index, axis=1).astype(np.float32)
         sign, excess = np.sign(alpha), lam / 10
-        firmness, last_cost = np.full_like(lam, FIRMNESS), np.full_like(lam, np.inf)
+        firmness = np.full_like(lam, FIRMNESS)
+        last_cost = np.full_like(lam, np.inf)
         for step in range(1, MOST_STEPS + 1):
             pull = (firmness * excess + LEAST_PULL).astype(np.float32)
             alpha, residual = _fit(atoms, index, sign != 0, y, pull, pull * alpha - lam * sign)
@@ -59,8 +61,8 @@ def newton(problem: Problem, lams: Array) -> None:
             left = np.flatnonzero(~stop)
             kept = left[:, None], _used_first(sign[left])
             index, alpha, sign = index[kept], alpha[kept], sign[kept]
-            state = rows, y, lam, excess, firmness, last_cost
-            rows, y, lam, excess, firmness, last_cost = (x[left] for x in state)
+            rows, y, lam = rows[left], y[left], lam[left]
+            excess, firmness, last_cost = excess[left], firmness[left], last_cost[left]
 
     problem.solve(iterate, block=max(128, 400_000 // len(atoms)))
 
