@@ -46,12 +46,13 @@ def pair(name):
 
 
 def growth_in_500_moves():
-    """Megabytes gained over 500 moves of the playground's sliders to random values."""
+    """The most megabytes gained during 500 moves of the playground's sliders to random values."""
     lab, rng = labs.playground(), np.random.default_rng(0)
-    before = psutil.Process().memory_info().rss
+    sizes = [psutil.Process().memory_info().rss]
     for name in rng.choice(["lam", "probe", "dimension", "per_person"], 500):
         control = lab.controls[name]
         position = rng.uniform(control.min, control.max)
         control.value = 10**position if name == "lam" else round(position)
+        sizes.append(psutil.Process().memory_info().rss)
     lab.set()
-    return (psutil.Process().memory_info().rss - before) / 1e6
+    return (max(sizes) - sizes[0]) / 1e6

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import nbformat
+import psutil
 from common import heading, row
 
 from fr_teach import labs
@@ -36,7 +37,13 @@ WATCH = """lab => {
 }"""
 
 
-def response_times(page, box, panel):
+def wait_for_rest():
+    """Until the machine is idle. A frame that fills in the last move would pass for an answer."""
+    while psutil.cpu_percent(interval=0.25) > 15:
+        pass
+
+
+def response_times(box, panel):
     """{label: milliseconds for each move}. Every move goes on to a value not seen before."""
     times = {}
     for control in box.locator(f"{panel} .widget-slider:not(:has([disabled]))").all():
@@ -47,8 +54,7 @@ def response_times(page, box, panel):
         key = "ArrowRight" if high - now >= now - low else "ArrowLeft"
         label = control.locator("label").inner_text()
         for _ in range(MOVES):
-            page.wait_for_timeout(250)
-            expect(box.get_by_role("status")).not_to_contain_text("orking…")
+            wait_for_rest()
             if elapsed := handle.evaluate(PRESS, [panel, key]):
                 times.setdefault(label, []).append(elapsed)
     return times
@@ -69,10 +75,9 @@ def measure(page, names):
         box.locator(".fr-lab").scroll_into_view_if_needed()
         expect(box.locator(".fr-lab img")).to_be_visible()
         refits = box.locator(".refits label").all_inner_texts()
-        ours = response_times(page, box, ".fr-lab")
+        ours = response_times(box, ".fr-lab")
         box.locator(".peer").scroll_into_view_if_needed()
-        page.wait_for_timeout(1500)  # let the lab's background work end
-        theirs = response_times(page, box, ".peer")
+        theirs = response_times(box, ".peer")
         ratios.append(
             geometric_mean(median(theirs[s]) / median(ours[s]) for s in ours if s in theirs)
         )
@@ -104,7 +109,10 @@ def main():
         if inspect.get_annotations(getattr(labs, n)).get("return") is labs.Lab
     ]
     names = sys.argv[1:] or every
-    sources = ["from interact_peer import *", 'f"{growth_in_500_moves():.0f} MB in 500 moves"']
+    sources = [
+        "from interact_peer import *",
+        'f"{growth_in_500_moves():.0f} MB at most in 500 moves"',
+    ]
     sources += [f"pair({name!r})" for name in names]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "lessons")

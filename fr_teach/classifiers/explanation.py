@@ -63,7 +63,9 @@ def explain(model: Any, image: ArrayLike, *, train: FaceSet | None = None) -> Ex
     train : the set that the model was fitted on. A model keeps only features, so the
         reconstruction is drawn only if this is given.
     """
-    image = checks.array("image", image, {2: "(height, width)", 1: "(features,)"})
+    image = np.array(image)  # a view would keep its whole set alive
+    dtype = np.float32 if image.dtype == np.float32 else np.float64
+    image = checks.array("image", image, {2: "(height, width)", 1: "(features,)"}, dtype)
     sample = image[None]
     while isinstance(model, Pipeline):
         sample = model[:-1].transform(sample) if len(model) > 1 else sample

@@ -50,9 +50,8 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
         return axes
 
     def _project(self, rows: Array) -> Array:
-        if self.mean_.any():
-            rows = rows - self.mean_.astype(rows.dtype)
-        return rows @ self.components_.astype(rows.dtype, copy=False).T
+        W, mean = self.components_.astype(rows.dtype, copy=False), self.mean_.astype(rows.dtype)
+        return np.vstack([(rows[part] - mean) @ W.T for part in gen_batches(len(rows), 128)])
 
     def inverse_transform(self, X: ArrayLike) -> Array:
         """Return the images nearest the mean that have these features: what the features keep."""
@@ -126,5 +125,5 @@ class PrincipalAxes:
 
     def _slabs(self) -> Iterator[Array]:
         """X in float64, some pixels at a time, since all of it would triple the memory."""
-        for pixels in gen_batches(len(self.mean), 2048 if len(self._rows) <= LARGE else 256):
+        for pixels in gen_batches(len(self.mean), 1024 if len(self._rows) <= LARGE else 256):
             yield self._rows[:, pixels] - self.mean[pixels]

@@ -1,5 +1,6 @@
 """A lab: controls, a picture and a sentence, kept in step."""
 
+import base64
 import html
 import io
 import threading
@@ -19,7 +20,7 @@ from fr_teach.solvers.blocks import one_blas_thread
 Limits = Mapping[str, tuple[float, float] | None]
 
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
-QUICK = 0.25  # seconds; after a refit that takes longer, the next one gets every core
+NOTICEABLE = 0.1  # seconds; a control that last took longer says that it is working
 
 
 class Lab(widgets.VBox):
@@ -61,22 +62,26 @@ class Lab(widgets.VBox):
         self.canvas = Canvas(**layout)
         self.error: Exception | None = None
         self._wanted = self.values
-        self._turn, self._adjusting, self._slow = 0, False, False
+        self._turn, self._adjusting = 0, False
+        self._seconds: dict[str, float] = {}
         self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1)
+        self._later: Iterator[Any] = iter(())
         self._rest: Future[None] | None = None
 
         width, height = map(int, self.canvas.figure.bbox.size)
         fixed = {"max_width": "100%", "height": "auto", "margin": "2px 0"}
-        self.picture = widgets.Image(format="jpeg", width=width, height=height, layout=fixed)
+        self.picture = widgets.Image(format="url", width=width, height=height, layout=fixed)
         self.caption = widgets.HTML(layout={"min_height": "3.2em", "max_width": f"{width}px"})
         row = [*self.controls.values(), *([_play_button(self.controls[play])] if play else [])]
         panel = widgets.HBox(row, layout={"flex_flow": "row wrap", "max_width": "70em"})
         super().__init__([panel, self.picture, self.caption])
         self.add_class("fr-lab")
 
+        start = time.monotonic()
         self._follow_limits()
         *_, last = _stages(compute(**self.values))
+        self._first_seconds = time.monotonic() - start
         self._show(last)
         for name, control in self.controls.items():
             control.observe(partial(self._moved, name), "value")
@@ -102,23 +107,26 @@ class Lab(widgets.VBox):
             return
         with self._lock:
             self._turn += 1
+            self._later = iter(())  # it may hold a whole fitted model
         self._wanted[name] = change.new
         live, start = getattr(change.owner, "continuous_update", False), time.monotonic()
-        if not live:
+        expected = 0 if live else self._seconds.get(name, self._first_seconds)
+        if expected > NOTICEABLE:
             self._say("Working…")
         # On a quick job, BLAS's threads only wait for cores that the browser is using.
-        with self._errors_on_show(self._turn), one_blas_thread(when=live or not self._slow):
+        with self._errors_on_show(self._turn), one_blas_thread(when=expected < 3 * NOTICEABLE):
             self._follow_limits()
             outcome = self.compute(**self.values)
             self._show(next(_stages(outcome)))
             if isinstance(outcome, Iterator):
-                self._rest = self._worker.submit(self._finish, outcome, self._turn)
-        if not live:
-            self._slow = time.monotonic() - start > QUICK
+                self._later = outcome
+                self._rest = self._worker.submit(self._finish, self._turn)
+        self._seconds[name] = time.monotonic() - start
 
-    def _finish(self, stages: Iterator[Any], turn: int) -> None:
+    def _finish(self, turn: int) -> None:
         if turn == self._turn:
             time.sleep(PAUSE)
+        stages = self._later
         with self._errors_on_show(turn):
             while turn == self._turn and (result := next(stages, None)) is not None:
                 with self._lock:
@@ -144,8 +152,9 @@ class Lab(widgets.VBox):
             self._frame = self.canvas.paint(partial(self.draw, result))
             self.result, self.sentence, self.error = result, self.describe(result), None
             encoded = io.BytesIO()
-            self._frame.save(encoded, "jpeg", quality=93, subsampling=0)  # far quicker than PNG
-            self.picture.value = encoded.getvalue()
+            self._frame.save(encoded, "jpeg", quality=90, subsampling=0)  # far quicker than PNG
+            # Plain bytes would become a blob, which takes a browser 7 ms longer to load.
+            self.picture.value = b"data:image/jpeg;base64," + base64.b64encode(encoded.getvalue())
             self._say(self.sentence)
 
     def _say(self, text: str) -> None:

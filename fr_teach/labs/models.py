@@ -84,9 +84,9 @@ class Workbench:
                 f"faces must hold at least 2 people, and 2 images of someone; got {self.faces!r}."
             )
         self.split = lru_cache(1)(self._split)
-        self._principal_axes: Callable[[int], dict] = lru_cache(1)(lambda per_person: {})
+        self._principal_axes = lru_cache(1)(lambda per_person: dict[Any, PrincipalAxes]())
         self.rank = lru_cache(64)(self._rank)
-        self.features = lru_cache(3)(self._features)
+        self.features = lru_cache(1)(self._features)
         self.recogniser = lru_cache(2)(self._recogniser)
 
     def first_people(self, n_people: int) -> "Workbench":
@@ -133,8 +133,8 @@ class Workbench:
 
     def _split(self, per_person: int) -> tuple[FaceSet, FaceSet]:
         # A split is a copy of every image, so let go of what still holds the last one.
-        self.features.cache_clear()
-        self.recogniser.cache_clear()
+        for cache in self.split, self._principal_axes, self.features, self.recogniser:
+            cache.cache_clear()
         return self.faces.split(per_person)
 
     def _rank(self, per_person: int) -> int:
@@ -147,6 +147,8 @@ class Workbench:
         return _centred_rank(self.faces.images) == len(self.faces) - 1
 
     def _features(self, name: str, dimension: int, per_person: int) -> Features:
+        self.features.cache_clear()  # the old patterns can be as large as the images
+        self.recogniser.cache_clear()
         train, test = self.split(per_person)
         transformer = FEATURES[name](dimension, train.images.shape[1:])
         transformer._memory = self._principal_axes(per_person)

@@ -84,8 +84,8 @@ class Canvas:
         for ax in self.axes:
             for artist in sorted(_data(ax), key=Artist.get_zorder):
                 ax.draw_artist(artist)
-        size = self._agg.get_width_height()
-        return Image.frombytes("RGB", size, self._agg.buffer_rgba(), "raw", "RGBX")
+        pixels = self._agg.buffer_rgba()
+        return Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
 
     def _paint_title(self, ax: Axes, background: str) -> None:
         # Letters are slow to draw, so the pixels of an unchanged title are pasted back.

@@ -5,6 +5,8 @@ step solves that, drops the atoms whose sign came out wrong, and adds a few whos
 with the residual exceeds λ. A pull towards the last α, fading as the excess does, keeps it steady.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fr_teach.checks import Array
@@ -72,9 +74,7 @@ def _fit(
 ) -> tuple[Array, Array]:
     """For each probe, α from (D_SᵀD_S + ridge·I) α = D_Sᵀy + push, and the residual y − D_S α."""
     alpha, residual = np.zeros_like(push), np.empty_like(y)
-    sizes = np.minimum(used.sum(axis=1) // 8 * 8 + 7, used.shape[1])  # like sizes go together
-    for size in np.unique(sizes):
-        group = np.flatnonzero(sizes == size)
+    for size, group in _groups(used, y.shape[1]):
         chosen = atoms.take(index[group, :size], axis=0)
         chosen[~used[group, :size]] = 0
         gram = chosen @ chosen.mT
@@ -82,6 +82,15 @@ def _fit(
         found = np.linalg.solve(gram, chosen @ y[group, :, None] + push[group, :size, None]).mT
         alpha[group, :size], residual[group] = found[:, 0], y[group] - (found @ chosen)[:, 0]
     return alpha, residual
+
+
+def _groups(used: Array, rank: int) -> Iterator[tuple[int, Array]]:
+    """Probes that use about as many slots, few enough at a time for their atoms to stay cached."""
+    sizes = np.minimum(used.sum(axis=1) // 8 * 8 + 7, used.shape[1])
+    for size in np.unique(sizes):
+        alike, most = np.flatnonzero(sizes == size), max(400_000 // (size * rank), 1)
+        for start in range(0, len(alike), most):
+            yield size, alike[start : start + most]
 
 
 def _used_first(values: Array) -> Array:
