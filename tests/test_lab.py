@@ -1,5 +1,6 @@
 import io
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -78,7 +79,7 @@ def test_a_reused_canvas_paints_what_a_fresh_one_would():
     for n in 1, 5, 4, 1, 5, 5:
         fresh = plots.Canvas("ab")
         fresh.paint(drawing(1))  # the first frame fixes the layout
-        fresh._backgrounds, fresh._titles = {"other": None}, {}
+        fresh._backgrounds = {"other": None}
         np.testing.assert_array_equal(used.paint(drawing(n)), fresh.paint(drawing(n)))
 
 
@@ -118,3 +119,73 @@ def test_a_private_explanation_leaves_neither_picture_nor_name_in_the_output(orl
     found = fr.explain(fr.SRC().fit(faces.images, faces.labels), faces.images[0])
     output = str(found._repr_mimebundle_())
     assert "image/png" not in output and "first" not in output
+
+
+def darkness(pixels):
+    return 255 - np.asarray(pixels)[..., :3].mean(axis=2)
+
+
+def beside_matplotlib(draw):
+    """A canvas's frame, and the same figure as matplotlib alone draws it."""
+    canvas = plots.Canvas()
+    frame = darkness(canvas.paint(draw))
+    canvas.figure.canvas.draw()
+    return frame, darkness(canvas.figure.canvas.buffer_rgba())
+
+
+@pytest.mark.parametrize(
+    "words, style",
+    [
+        ("Σ of 12.5", {}),
+        ("Σ of 12.5", {"ha": "right", "va": "center", "fontsize": 16, "color": "red"}),
+        ("Two\nlines", {"ha": "center", "weight": "bold"}),
+        ("$x^2$", {}),
+        ("Upright", {"rotation": 90, "va": "top"}),
+    ],
+)
+def test_words_land_where_matplotlib_puts_them(words, style):
+    def draw(ax):
+        ax.set_axis_off()
+        ax.text(0.4, 0.5, words, **style)
+
+    frames = beside_matplotlib(draw)
+    ours, theirs = ([*at.min(axis=0), *at.max(axis=0)] for at in map(np.argwhere, frames))
+    np.testing.assert_allclose(ours, theirs, atol=3)
+    assert frames[0].sum() == pytest.approx(frames[1].sum(), rel=0.1)
+
+
+@pytest.mark.parametrize("limits", [{}, {"xlim": (20, 60)}, {"ylim": (-0.5, 111.5)}])
+def test_a_face_looks_as_imshow_shows_it(orl, limits):
+    def frame(show):
+        return darkness(
+            plots.Canvas().paint(lambda ax: [show(ax), ax.set(**limits), ax.axis("off")])
+        )
+
+    ours = frame(lambda ax: plots.face(ax, orl.images[0]))
+    theirs = frame(lambda ax: ax.imshow(orl.images[0], "gray", vmin=0, vmax=1))
+    assert np.abs(ours - theirs)[theirs > 0].mean() < 5
+
+
+def test_a_move_lets_go_of_the_work_that_it_makes_stale():
+    class Model:
+        pass
+
+    alive = weakref.WeakSet()
+
+    def compute(n, m):
+        alive.add(model := Model())
+        yield n
+        yield n + (model is None)
+
+    lab = line_lab(compute)
+    for n in range(1, 11):
+        lab.controls["n"].value = n
+        assert len(alive) <= 2
+
+
+def test_the_dimension_slider_reuses_its_principal_axes(orl, playground, monkeypatch):
+    playground.set(features="Eigenfaces", classifier="ℓ1", per_person=3, dimension=20, lam=0.01)
+    train, test = orl.split(3)
+    model = make_pipeline(fr.Eigenfaces(33), fr.SRC()).fit(train.images, train.labels)
+    monkeypatch.setattr("fr_teach.features.projection.PrincipalAxes", None)
+    assert playground.set(dimension=33).result.accuracy == model.score(test.images, test.labels)

@@ -1,6 +1,6 @@
 """A synthetic light stage: rendered heads, lit by one distant lamp at a time."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from math import prod
 
 import numpy as np
@@ -108,6 +108,7 @@ def directions(angles: Array) -> Array:
     return np.column_stack(vector).astype(np.float32)
 
 
+@lru_cache(1)  # a lab lights one head again and again
 def head_surface(person: int, expression: str, size: tuple[int, int], seed: int) -> Array:
     """Five maps of one head, (5, height, width): relief, albedo, and albedo · n along x, y, z."""
     # Lashes and pupils are finer than a pixel, so sculpt on a finer grid and average.

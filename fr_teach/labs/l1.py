@@ -93,8 +93,12 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
         plots.face(rebuilt, np.asarray(found.reconstruction), "Rebuilt")
         for own, colour, width in (False, COLOUR["faint"], 1), (True, COLOUR["ℓ1"], 2.2):
             chosen = r.path[((found.labels == truth) == own) & r.path.any(axis=1)]
-            lines = [np.column_stack([-np.log10(LAMS), coef]) for coef in chosen]
+            # Most of most paths is 0, and drawing that again for every atom is slow.
+            firsts = np.maximum((chosen != 0).argmax(axis=1) - 1, 0)
+            points = np.dstack(np.broadcast_arrays(-np.log10(LAMS), chosen))
+            lines = [line[first:] for line, first in zip(points, firsts, strict=True)]
             paths.add_collection(LineCollection(lines, colors=colour, linewidths=width), False)
+        plots.rule(paths, y=0)
         plots.rule(paths, x=-np.log10(r.lam), color=COLOUR["ink"], zorder=3)
         paths.set(xlim=(-0.02, 4.02), ylim=(-0.2, 1))
         plots.ticks(paths, range(5), ["λ = 1", "0.1", "0.01", "0.001", "0.0001"])

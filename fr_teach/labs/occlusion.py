@@ -113,7 +113,9 @@ def draw_gate(gate: tuple[Scores, float], spread: Axes, roc: Axes) -> None:
     top = 40.0
     for name, values, colour in kinds:
         shares = 100 * np.histogram(values, BINS)[0] / len(values)
-        spread.stairs(shares, BINS, color=colour, linewidth=2, fill=name == "genuine", label=name)
+        marks.histogram(
+            spread, shares, BINS, colour, label=name, ls="-" if name == "genuine" else ":"
+        )
         top = max(top, 1.1 * shares.max())
     marks.rule(spread, x=threshold, color=COLOUR["ink"], zorder=3)
     spread.set(xlim=(0, 1), ylim=(0, top), xlabel="concentration index", ylabel="% of each kind")

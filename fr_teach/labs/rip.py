@@ -17,6 +17,7 @@ from fr_teach.labs.controls import choice, log_slider, slider
 from fr_teach.labs.dictionaries import NAMES, Dictionaries
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.planted import planted
+from fr_teach.plots import marks
 from fr_teach.plots.style import COLOUR
 from fr_teach.solvers.dictionary import Dictionary, unit_columns
 from fr_teach.solvers.l1 import basis_pursuit
@@ -28,9 +29,7 @@ NOISE = np.geomspace(1e-3, 1, 7)
 def _histogram(ax: Axes, values: Array, stop: float, bins: int, colour: str, label: str) -> None:
     """The spread of the values between 0 and `stop`, with its peak at height 1."""
     counts, edges = np.histogram(np.minimum(values, stop), bins, (0, stop))
-    x, y = edges.repeat(2), np.r_[0, counts.repeat(2) / counts.max(), 0]
-    ax.plot(x, y, color=colour, linewidth=1.3, label=label)
-    plots.area(ax, x, y, colour)
+    marks.histogram(ax, counts / counts.max(), edges, colour, label=label)
     ax.set(xlim=(0, 1.02 * stop), ylim=(0, 1.1))
     plots.ticks(ax, [], [], axis="y")
 

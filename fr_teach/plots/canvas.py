@@ -13,10 +13,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.image import AxesImage
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from fr_teach import privacy
+from fr_teach.plots import lettering
 from fr_teach.plots.names import FONT
 from fr_teach.plots.panel import Panel
 from fr_teach.plots.style import STYLE, WIDTH
@@ -69,33 +71,27 @@ class Canvas:
         self.axes = [mosaic[name] for name in sorted(mosaic)]
         self._agg = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[str, Any] = {}
-        self._titles: dict[Axes, tuple[Any, Any]] = {}
 
     def paint(self, draw: Callable[..., object]) -> Image.Image:
         """Wipe the last frame's data, call `draw(*axes)`, and return the new frame."""
         for ax in self.axes:
             _wipe(ax)
         draw(*self.axes)
-        key = repr([_frame(ax) for ax in self.axes])
-        self._restore_background(key)
+        self._restore_background(repr([_frame(ax) for ax in self.axes]))
+        plain = []
         for ax in self.axes:
             ax.apply_aspect()
-            self._paint_title(ax, key)
-        for ax in self.axes:
-            for artist in sorted(_data(ax), key=Artist.get_zorder):
-                ax.draw_artist(artist)
+            titles = [ax.title] if ax.title.get_text() else []
+            for artist in sorted(_data(ax) + titles, key=Artist.get_zorder):
+                if isinstance(artist, Text) and lettering.is_plain(artist):
+                    plain.append(artist)
+                else:
+                    ax.draw_artist(artist)
         pixels = self._agg.buffer_rgba()
-        return Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
-
-    def _paint_title(self, ax: Axes, background: str) -> None:
-        # Letters are slow to draw, so the pixels of an unchanged title are pasted back.
-        key = background, ax.title.get_text(), ax.title.get_color()
-        last_key, pixels = self._titles.get(ax, (None, None))
-        if key == last_key:
-            self._agg.restore_region(pixels)
-        elif ax.title.get_text():
-            ax.draw_artist(ax.title)
-            self._titles[ax] = key, self._agg.copy_from_bbox(ax.title.get_window_extent().padded(2))
+        frame = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
+        for text in plain:
+            lettering.write(frame, text, self.figure.dpi)
+        return frame
 
     def _restore_background(self, key: str) -> None:
         if key in self._backgrounds:

@@ -76,6 +76,13 @@ def area(ax: Axes, x: ArrayLike, y: ArrayLike, colour: str) -> None:
     ax.add_artist(Polygon(np.column_stack([x, y]), facecolor=colour, alpha=0.2))
 
 
+def histogram(ax: Axes, heights: Array, edges: Array, colour: str, **style: Any) -> None:
+    """A tinted outline of bins, through which another can show."""
+    x, y = edges.repeat(2), np.r_[0, heights.repeat(2), 0]
+    ax.plot(x, y, color=colour, linewidth=1.5, **style)
+    area(ax, x, y, colour)
+
+
 def ticks(ax: Axes, positions: Iterable[float], labels: Iterable[str], *, axis: str = "x") -> None:
     """Name some positions on an axis. Several times quicker than `ax.set_xticks`."""
     names = dict(zip(positions, labels, strict=True))
