@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 import fr_teach as fr
 from fr_teach import labs, plots, saving
+from fr_teach.labs.models import Workbench
 
 
 def line_lab(compute, **options):
@@ -189,3 +190,12 @@ def test_the_dimension_slider_reuses_its_principal_axes(orl, playground, monkeyp
     model = make_pipeline(fr.Eigenfaces(33), fr.SRC()).fit(train.images, train.labels)
     monkeypatch.setattr("fr_teach.features.projection.PrincipalAxes", None)
     assert playground.set(dimension=33).result.accuracy == model.score(test.images, test.labels)
+
+
+@pytest.mark.parametrize("name", ["Eigenfaces", "WD", "Fisherfaces", "Laplacianfaces"])
+def test_short_rows_give_the_features_that_pixels_give(orl, name):
+    faces = orl.first_people(12)
+    short, full = (Workbench(faces, pixels=p).features(name, 11, 4) for p in (False, True))
+    assert short.inputs[0].shape == (48, 120)
+    scale = np.abs(full.test_rows).max()
+    np.testing.assert_allclose(short.test_rows, full.test_rows, atol=2e-3 * scale)

@@ -47,5 +47,4 @@ class Dictionaries:
         return self.bench.features(NAMES[name], dimension, per_person), slice(None)
 
     def _whiten(self, per_person: int) -> Features:
-        train, test = self.bench.split(per_person)
-        return Features(WDFaces().fit(train.images), train, test)
+        return Features(WDFaces(), *self.bench.split(per_person), self.bench.compact(per_person))

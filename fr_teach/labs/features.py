@@ -12,7 +12,6 @@ from fr_teach.checks import Array
 from fr_teach.classifiers.sparse import SRC, KLiMapSClassifier
 from fr_teach.data.faceset import FaceSet
 from fr_teach.features.discriminant import Fisherfaces
-from fr_teach.features.eigen import Eigenfaces
 from fr_teach.labs.controls import choice, slider
 from fr_teach.labs.curves import Curve, Tracer
 from fr_teach.labs.lab import Lab
@@ -31,7 +30,7 @@ class Gallery(NamedTuple):
 
 def feature_gallery(faces: FaceSet | None = None) -> Lab:
     """The patterns that a face is multiplied by, and what is left of it afterwards."""
-    bench = Workbench(faces)
+    bench = Workbench(faces, pixels=True)
 
     def compute(features: str, per_person: int, dimension: int) -> Iterator[Gallery]:
         recogniser = bench.recogniser(features, dimension, per_person, SRC)
@@ -120,9 +119,10 @@ def fisher_cliff(faces: FaceSet | None = None) -> Lab:
     @lru_cache(4)
     def coordinates(per_person: int) -> list[tuple[Array, Array]]:
         # Fisherfaces starts with PCA, so one PCA serves every dimension.
-        train, test = bench.split(per_person)
-        pca = Eigenfaces(bench.dimensions("Fisherfaces", per_person)[1]).fit(train.images)
-        return [(pca.transform(part.images), part.labels) for part in (train, test)]
+        pca = bench.features(
+            "Eigenfaces", bench.dimensions("Fisherfaces", per_person)[1], per_person
+        )
+        return [(pca.train_rows, pca.train.labels), (pca.test_rows, pca.test.labels)]
 
     @lru_cache(8)
     def project(per_person: int, dimension: int) -> list[tuple[Array, Array]]:

@@ -1,7 +1,7 @@
 """The features that labs offer, each with one `dimension`, and fitted stages to reuse."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -20,6 +20,7 @@ from fr_teach.features.projection import PrincipalAxes
 from fr_teach.labs.controls import slider
 
 MOST_DIMENSIONS = 600
+Pair = tuple[Array, Array]  # for the training images, and for the test images
 
 FEATURES: dict[str, Callable[[int, tuple[int, ...]], Any]] = {
     "Eigenfaces": lambda dimension, shape: Eigenfaces(dimension),
@@ -30,6 +31,7 @@ FEATURES: dict[str, Callable[[int, tuple[int, ...]], Any]] = {
     "Random": lambda dimension, shape: RandomFaces(dimension),
 }
 NEED_TWO_IMAGES = ("Fisherfaces", "Laplacianfaces")
+NEED_PIXELS = ("Downsample", "Random")
 
 
 def thumbnail_shape(pixels: int, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -38,21 +40,19 @@ def thumbnail_shape(pixels: int, shape: tuple[int, ...]) -> tuple[int, int]:
     return height, int(np.clip(round(pixels / height), 1, shape[1]))
 
 
-@dataclass
 class Features:
-    """A fitted transformer, with the split that it was fitted on."""
+    """Fits a transformer on `train`. It reads `inputs`, which by default are the images."""
 
-    transformer: Any
-    train: FaceSet
-    test: FaceSet
-
-    @cached_property
-    def train_rows(self) -> Array:
-        return self.transformer.transform(self.train.images)
+    def __init__(
+        self, transformer: Any, train: FaceSet, test: FaceSet, inputs: Pair | None = None
+    ) -> None:
+        self.transformer, self.train, self.test = transformer, train, test
+        self.inputs = inputs or (train.images, test.images)
+        self.train_rows: Array = transformer.fit_transform(self.inputs[0], train.labels)
 
     @cached_property
     def test_rows(self) -> Array:
-        return self.transformer.transform(self.test.images)
+        return self.transformer.transform(self.inputs[1])
 
 
 class Recogniser:
@@ -63,9 +63,12 @@ class Recogniser:
         self.classifier = clone(classifier).fit(features.train_rows, features.train.labels)
         self.known_accuracy: float | None = None
 
-    def explain(self, image: Array) -> Explanation:
-        model = make_pipeline(self.features.transformer, self.classifier)
-        return explain(model, image, train=self.features.train)
+    def explain(self, probe: int) -> Explanation:
+        """The recognition of the test image with that number, counted from 1."""
+        features = self.features
+        model = make_pipeline(features.transformer, self.classifier)
+        found = explain(model, features.inputs[1][probe - 1], train=features.train)
+        return replace(found, image=features.test.images[probe - 1].copy())
 
     def accuracy(self) -> float:
         if self.known_accuracy is None:
@@ -75,9 +78,13 @@ class Recogniser:
 
 
 class Workbench:
-    """A face set (ORL by default), with bounded caches so that a slider redoes only its stage."""
+    """A face set (ORL by default), with bounded caches so that a slider redoes only its stage.
 
-    def __init__(self, faces: FaceSet | None) -> None:
+    With `pixels`, every transformer is fitted on the images, so that its patterns can be shown.
+    """
+
+    def __init__(self, faces: FaceSet | None, *, pixels: bool = False) -> None:
+        self.pixels = pixels
         self.faces = load_orl() if faces is None else faces
         if len(self.faces.people) < 2 or self.faces.max_per_person < 1:
             raise ValueError(
@@ -92,9 +99,28 @@ class Workbench:
     def first_people(self, n_people: int) -> "Workbench":
         """A bench for the first people of the set."""
         fewer = Workbench(self.faces.first_people(n_people))
+        if self._compact is not None:
+            fewer._compact = self._compact[np.isin(self.faces.labels, fewer.faces.people)]
         if self._all_independent:  # then so is any part
             fewer._all_independent = True
         return fewer
+
+    def compact(self, per_person: int) -> Pair:
+        """The split's images as short rows with the same lengths and angles.
+
+        PCA and what builds on it depend on nothing else, so they give the same features, sooner.
+        """
+        if self._compact is None:
+            train, test = self.split(per_person)
+            return train.images, test.images
+        mask = self.faces.training_mask(per_person)
+        return self._compact[mask], self._compact[~mask]
+
+    @cached_property
+    def _compact(self) -> Array | None:
+        if len(self.faces) > 2 * MOST_DIMENSIONS:  # finding the short rows would take too long
+            return None
+        return Eigenfaces(center=False).fit_transform(self.faces.images)
 
     def feature_names(self) -> list[str]:
         """The features that this set has enough images for."""
@@ -108,7 +134,7 @@ class Workbench:
     def dimensions(self, name: str, per_person: int) -> tuple[int, int]:
         """The dimensions at which these features can be fitted."""
         most = min(self.faces.images[0].size, MOST_DIMENSIONS)
-        if name not in ("Downsample", "Random"):
+        if name not in NEED_PIXELS:
             most = min(most, self.rank(per_person))
         if name == "Fisherfaces":
             most = min(most, max(per_person - 1, 1) * len(self.faces.people))
@@ -140,11 +166,11 @@ class Workbench:
     def _rank(self, per_person: int) -> int:
         if self._all_independent:
             return per_person * len(self.faces.people) - 1
-        return _centred_rank(self.split(per_person)[0].images)
+        return _centred_rank(self.compact(per_person)[0])
 
     @cached_property
     def _all_independent(self) -> bool:
-        return _centred_rank(self.faces.images) == len(self.faces) - 1
+        return self._compact is not None and _centred_rank(self._compact) == len(self.faces) - 1
 
     def _features(self, name: str, dimension: int, per_person: int) -> Features:
         self.features.cache_clear()  # the old patterns can be as large as the images
@@ -152,9 +178,10 @@ class Workbench:
         train, test = self.split(per_person)
         transformer = FEATURES[name](dimension, train.images.shape[1:])
         transformer._memory = self._principal_axes(per_person)
-        transformer.fit(train.images, train.labels)
+        inputs = None if self.pixels or name in NEED_PIXELS else self.compact(per_person)
+        features = Features(transformer, train, test, inputs)
         del transformer._memory
-        return Features(transformer, train, test)
+        return features
 
     def _recogniser(
         self, name: str, dimension: int, per_person: int, classifier: type, **settings: Any

@@ -56,7 +56,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
     ) -> Iterator[Trial]:
         model = recogniser(k, people, per_person, dimension)
         test = model.features.test
-        found = model.explain(test.images[probe - 1])
+        found = model.explain(probe)
         grid = [x for x in (1, 5, 15, MOST_ATOMS) if x <= people * per_person]
         for curve in accuracy(k, grid, people, per_person, dimension):
             yield Trial(model.features, found, test.labels[probe - 1], curve)
@@ -135,7 +135,7 @@ def features_or_solver(faces: FaceSet | None = None) -> Lab:
         train, test = spoilt(misalignment, blurring).split(per_person)
         eigen = leading(EIGENFACES, 100)
         for transformer in FISHERFACES if per_person > 1 else eigen, eigen:
-            features = Features(clone(transformer).fit(train.images, train.labels), train, test)
+            features = Features(clone(transformer), train, test)
             known = known + [Recogniser(features, solver).accuracy() for solver in SOLVERS.values()]
             yield Square(shown, known, setting)
 

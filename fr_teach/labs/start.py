@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 def recognise(recogniser: Recogniser, probe: int) -> Iterator[Outcome]:
     """The one probe first, and then the same with the accuracy on the whole test set."""
     test = recogniser.features.test
-    found = recogniser.explain(test.images[probe - 1])
+    found = recogniser.explain(probe)
     outcome = Outcome(found, test.labels[probe - 1], recogniser.known_accuracy, len(test))
     yield outcome
     if outcome.accuracy is None:

@@ -99,9 +99,9 @@ def wd_weights(faces: FaceSet | None = None) -> Lab:
 
     @lru_cache(4)
     def decomposed(per_person: int) -> tuple[Array, Array, Array]:
-        train, test = bench.split(per_person)
-        eigen = WDFaces(bench.dimensions("WD", per_person)[1], power=0).fit(train.images)
-        return eigen.eigenvalues_, eigen.transform(train.images), eigen.transform(test.images)
+        train, test = bench.compact(per_person)
+        eigen = WDFaces(bench.dimensions("WD", per_person)[1], power=0).fit(train)
+        return eigen.eigenvalues_, eigen.transform(train), eigen.transform(test)
 
     @Tracer
     def accuracy(power: float, per_person: int, dimension: int) -> float:
