@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 import fr_teach as fr
 from fr_teach import labs, plots, saving
-from fr_teach.labs.models import Workbench
+from fr_teach.labs.models import FEATURES, Workbench
 
 
 def line_lab(compute, **options):
@@ -195,7 +195,20 @@ def test_the_dimension_slider_reuses_its_principal_axes(orl, playground, monkeyp
 @pytest.mark.parametrize("name", ["Eigenfaces", "WD", "Fisherfaces", "Laplacianfaces"])
 def test_short_rows_give_the_features_that_pixels_give(orl, name):
     faces = orl.first_people(12)
-    short, full = (Workbench(faces, pixels=p).features(name, 11, 4) for p in (False, True))
+    bench, (train, test) = Workbench(faces), faces.split(4)
+    short = bench.features(name, 11, 4)
+    full = FEATURES[name](11, ()).fit(train.images, train.labels)
     assert short.inputs[0].shape == (48, 120)
-    scale = np.abs(full.test_rows).max()
-    np.testing.assert_allclose(short.test_rows, full.test_rows, atol=2e-3 * scale)
+    patterns = bench.as_images(short.transformer.components_).reshape(11, -1)
+    for ours, theirs in (
+        (short.test_rows, full.transform(test.images)),
+        (patterns, full.components_),
+    ):
+        np.testing.assert_allclose(ours, theirs, atol=2e-3 * np.abs(theirs).max())
+
+
+@pytest.mark.parametrize("lam", [1, 0.03, 1e-4])
+def test_a_path_shown_early_is_the_start_of_the_whole_path(orl, lam):
+    first, *_, last = labs.lasso_path(orl).compute(lam=lam, per_person=3, probe=7)
+    assert last.path.shape == (120, 81) and last.outcome.accuracy > 0
+    np.testing.assert_allclose(first.path, last.path[:, : first.path.shape[1]], atol=1e-9)

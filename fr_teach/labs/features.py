@@ -30,14 +30,17 @@ class Gallery(NamedTuple):
 
 def feature_gallery(faces: FaceSet | None = None) -> Lab:
     """The patterns that a face is multiplied by, and what is left of it afterwards."""
-    bench = Workbench(faces, pixels=True)
+    bench = Workbench(faces)
 
     def compute(features: str, per_person: int, dimension: int) -> Iterator[Gallery]:
         recogniser = bench.recogniser(features, dimension, per_person, SRC)
-        transformer, probe = recogniser.features.transformer, recogniser.features.test.images[-1]
-        W = transformer.components_
-        patterns = W[np.minimum([0, 1, len(W) - 1], len(W) - 1)].reshape(3, *probe.shape)
-        kept = transformer.inverse_transform(transformer.transform(probe[None]))[0]
+        fitted = recogniser.features
+        W, probe = fitted.transformer.components_, fitted.test.images[-1]
+        kept_row = fitted.transformer.inverse_transform(fitted.test_rows[-1:]).reshape(1, -1)
+        images = bench.as_images(
+            np.vstack([W[np.minimum([0, 1, len(W) - 1], len(W) - 1)], kept_row])
+        )
+        patterns, kept = images[:3], images[3]
         gallery = Gallery(features, patterns, len(W), probe, kept, None)
         yield gallery
         yield gallery._replace(accuracy=recogniser.accuracy())

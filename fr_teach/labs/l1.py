@@ -63,7 +63,7 @@ def soft_thresholding() -> Lab:
 
 class OnPath(NamedTuple):
     outcome: start.Outcome
-    path: Array  # (atoms, len(LAMS))
+    path: Array  # (atoms, as many of LAMS as are known so far)
     lam: float
 
 
@@ -71,21 +71,29 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
     """Every coefficient of one probe as λ falls, and the residuals at the λ that you choose."""
     bench = Workbench(faces)
 
-    @lru_cache(16)
-    def path(per_person: int, probe: int) -> Array:
+    def path(per_person: int, probe: int, lam: float) -> Array:
         recogniser = bench.recogniser("Downsample", 120, per_person, SRC)
         row = recogniser.features.test_rows[probe - 1]
         # A tight tolerance chooses the exact method, whose history is the corners of the path.
         D, y = recogniser.classifier.dictionary_, row / (np.linalg.norm(row) or 1)
-        corners = lasso(D, y, LAMS[-1], tol=1e-6, history=True).history
+        corners = lasso(D, y, lam, tol=1e-6, history=True).history
         assert corners is not None
-        lams = np.r_[2, corners.lam][::-1]
-        return np.array([np.interp(LAMS, lams, coef[::-1]) for coef in corners.coef.T])
+        lams, wanted = np.r_[2, corners.lam][::-1], LAMS[LAMS > 0.99 * lam]
+        return np.array([np.interp(wanted, lams, coef[::-1]) for coef in corners.coef.T])
+
+    @lru_cache(16)
+    def whole_path(per_person: int, probe: int) -> list[Array]:
+        return []  # filled in by `compute`
 
     def compute(lam: float, per_person: int, probe: int) -> Iterator[OnPath]:
         recogniser = bench.recogniser("Downsample", 120, per_person, SRC, lam=lam)
-        for outcome in start.recognise(recogniser, probe):
-            yield OnPath(outcome, path(per_person, probe), lam)
+        outcomes, whole = start.recognise(recogniser, probe), whole_path(per_person, probe)
+        outcome = next(outcomes)
+        if not whole:  # most corners lie beyond the slider, so show the path up to it first
+            yield OnPath(outcome, path(per_person, probe, lam), lam)
+            whole.append(path(per_person, probe, LAMS[-1]))
+        yield OnPath(outcome, whole[0], lam)
+        yield from (OnPath(outcome, whole[0], lam) for outcome in outcomes)
 
     def draw(r: OnPath, probe: Axes, paths: Axes, rebuilt: Axes, bars: Axes) -> None:
         found, truth = r.outcome.found, r.outcome.truth
@@ -95,7 +103,7 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
             chosen = r.path[((found.labels == truth) == own) & r.path.any(axis=1)]
             # Most of most paths is 0, and drawing that again for every atom is slow.
             firsts = np.maximum((chosen != 0).argmax(axis=1) - 1, 0)
-            points = np.dstack(np.broadcast_arrays(-np.log10(LAMS), chosen))
+            points = np.dstack(np.broadcast_arrays(-np.log10(LAMS[: r.path.shape[1]]), chosen))
             lines = [line[first:] for line, first in zip(points, firsts, strict=True)]
             paths.add_collection(LineCollection(lines, colors=colour, linewidths=width), False)
         plots.rule(paths, y=0)

@@ -150,11 +150,12 @@ class Lab(widgets.VBox):
     def _show(self, result: Any) -> None:
         with self._lock:
             self._frame = self.canvas.paint(partial(self.draw, result))
-            self.result, self.sentence, self.error = result, self.describe(result), None
+            self.result, self.error = result, None
             encoded = io.BytesIO()
             self._frame.save(encoded, "jpeg", quality=90, subsampling=0)  # far quicker than PNG
             # Plain bytes would become a blob, which takes a browser 7 ms longer to load.
             self.picture.value = b"data:image/jpeg;base64," + base64.b64encode(encoded.getvalue())
+            self.sentence = self.describe(result)
             self._say(self.sentence)
 
     def _say(self, text: str) -> None:

@@ -78,13 +78,9 @@ class Recogniser:
 
 
 class Workbench:
-    """A face set (ORL by default), with bounded caches so that a slider redoes only its stage.
+    """A face set (ORL by default), with bounded caches so that a slider redoes only its stage."""
 
-    With `pixels`, every transformer is fitted on the images, so that its patterns can be shown.
-    """
-
-    def __init__(self, faces: FaceSet | None, *, pixels: bool = False) -> None:
-        self.pixels = pixels
+    def __init__(self, faces: FaceSet | None) -> None:
         self.faces = load_orl() if faces is None else faces
         if len(self.faces.people) < 2 or self.faces.max_per_person < 1:
             raise ValueError(
@@ -100,6 +96,7 @@ class Workbench:
         """A bench for the first people of the set."""
         fewer = Workbench(self.faces.first_people(n_people))
         if self._compact is not None:
+            fewer._span = self._span
             fewer._compact = self._compact[np.isin(self.faces.labels, fewer.faces.people)]
         if self._all_independent:  # then so is any part
             fewer._all_independent = True
@@ -116,11 +113,22 @@ class Workbench:
         mask = self.faces.training_mask(per_person)
         return self._compact[mask], self._compact[~mask]
 
+    def as_images(self, rows: Array) -> Array:
+        """Turn rows of pixels, or the short rows of `compact`, into images."""
+        shape = self.faces.images.shape[1:]
+        if self._span is not None and rows.shape[1:] == self._span.eigenvalues_.shape:
+            rows = rows.astype(np.float32) @ self._span.components_
+        return rows.reshape(-1, *shape)
+
+    @cached_property
+    def _span(self) -> Eigenfaces | None:
+        images = self.faces.images
+        worthwhile = len(images) < min(2 * MOST_DIMENSIONS, images[0].size)
+        return Eigenfaces(center=False).fit(images) if worthwhile else None
+
     @cached_property
     def _compact(self) -> Array | None:
-        if len(self.faces) > 2 * MOST_DIMENSIONS:  # finding the short rows would take too long
-            return None
-        return Eigenfaces(center=False).fit_transform(self.faces.images)
+        return None if self._span is None else self._span.transform(self.faces.images)
 
     def feature_names(self) -> list[str]:
         """The features that this set has enough images for."""
@@ -178,7 +186,7 @@ class Workbench:
         train, test = self.split(per_person)
         transformer = FEATURES[name](dimension, train.images.shape[1:])
         transformer._memory = self._principal_axes(per_person)
-        inputs = None if self.pixels or name in NEED_PIXELS else self.compact(per_person)
+        inputs = None if name in NEED_PIXELS else self.compact(per_person)
         features = Features(transformer, train, test, inputs)
         del transformer._memory
         return features

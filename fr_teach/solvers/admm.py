@@ -23,7 +23,8 @@ def admm(problem: Problem, lams: Array, max_steps: int) -> None:
 
     def iterate(rows: Array) -> None:
         y, lam = problem.probes[rows].astype(np.float32), lams[rows, None].astype(np.float32)
-        rho = np.sqrt(lam * energy.sum()) / 10  # near the best ρ on faces and on Gaussian atoms
+        # Near the best ρ on faces and on Gaussian atoms. The threshold λ/ρ must not vanish with λ.
+        rho = np.sqrt(energy.sum()) * np.minimum(np.sqrt(lam) / 10, 3 * lam)
         unit = lam / rho  # t, z and u are counted in thresholds, so the threshold is 1
         target, damping = y / unit, RELAXATION / (energy + rho)
         t, u, t_start, t_end, last_move = np.zeros((5, len(rows), D.shape[1]), dtype=np.float32)

@@ -11,7 +11,7 @@ from fr_teach.solvers.homotopy import follow_path
 from fr_teach.solvers.newton import newton
 from fr_teach.solvers.problem import Problem, Solution
 
-ADMM_STEPS = 600
+ADMM_STEPS = 1500
 
 
 def lasso(
