@@ -17,9 +17,9 @@ lint: .venv/installed
 notebooks: .venv/installed  ## rerun lessons and save their outputs; ONLY=notebooks/03*.ipynb for one
 	$(BIN)/python scripts/refresh_notebooks.py $(or $(ONLY),notebooks/*.ipynb)
 
-bench: .venv/installed  ## about 15 minutes on an idle machine; the sliders need chromium
+bench: .venv/installed  ## about 25 minutes on an idle machine; the sliders need chromium
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
-	for name in solvers everything_else bounds sliders; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in solvers everything_else bounds sliders memory; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fr_teach needs Python 3.11 or newer. Name one like this: make lab PYTHON=python3.12")'

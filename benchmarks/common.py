@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from inspect import get_annotations
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -45,6 +46,13 @@ def describe_libraries():
             library["num_threads"],
             "threads",
         )
+
+
+def lab_names():
+    from fr_teach import labs
+
+    returns = {n: get_annotations(getattr(labs, n)).get("return") for n in labs.__all__}
+    return [name for name, kind in returns.items() if kind is labs.Lab]
 
 
 @cache

@@ -101,13 +101,14 @@ def growth():
         "Peak memory of each",
     )
     for people, probes in (38, 1_200), (38, 12_000), (380, 1_200):
-        train, test = fr.light_stage(people).split(32)
+        train, test = fr.light_stage(people, size=(100, 100)).split(32)
         images = test.images[np.linspace(0, len(test) - 1, probes).astype(int)]
         model = make_pipeline(fr.WDFaces(120), fr.SRC())
         times, peaks = [], []
         for call in partial(model.fit, train.images, train.labels), partial(model.predict, images):
+            times.append(ms(timed(call, 3)[1]))
             tracemalloc.start()
-            times.append(ms(timed(call, 1)[1]))
+            call()
             peaks.append(f"{tracemalloc.get_traced_memory()[1] / 1e6:,.0f} MB")
             tracemalloc.stop()
         row(people, f"{probes:,}", *times, ", ".join(peaks))

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
-import numpy as np
-import psutil
 
 from fr_teach import labs, plots
 
@@ -43,16 +41,3 @@ def pair(name):
         if not getattr(control, "continuous_update", True):
             control.add_class("refits")
     return widgets.VBox([ours, with_interact(getattr(labs, name)())]).add_class(name)
-
-
-def growth_in_500_moves():
-    """The most megabytes gained during 500 moves of the playground's sliders to random values."""
-    lab, rng = labs.playground(), np.random.default_rng(0)
-    sizes = [psutil.Process().memory_info().rss]
-    for name in rng.choice(["lam", "probe", "dimension", "per_person"], 500):
-        control = lab.controls[name]
-        position = rng.uniform(control.min, control.max)
-        control.value = 10**position if name == "lam" else round(position)
-        sizes.append(psutil.Process().memory_info().rss)
-    lab.set()
-    return (max(sizes) - sizes[0]) / 1e6

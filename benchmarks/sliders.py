@@ -1,6 +1,5 @@
 """From a key press on a slider to the decoded new picture, in JupyterLab in Chromium."""
 
-import inspect
 import shutil
 import sys
 import tempfile
@@ -9,9 +8,7 @@ from statistics import geometric_mean, median
 
 import nbformat
 import psutil
-from common import heading, row
-
-from fr_teach import labs
+from common import heading, lab_names, row
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browser import drag, expect, open_page, run_all, serve, slider  # noqa: E402
@@ -103,16 +100,8 @@ def backlog(page):
 
 
 def main():
-    every = [
-        n
-        for n in labs.__all__
-        if inspect.get_annotations(getattr(labs, n)).get("return") is labs.Lab
-    ]
-    names = sys.argv[1:] or every
-    sources = [
-        "from interact_peer import *",
-        'f"{growth_in_500_moves():.0f} MB at most in 500 moves"',
-    ]
+    names = sys.argv[1:] or lab_names()
+    sources = ["from interact_peer import pair"]
     sources += [f"pair({name!r})" for name in names]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "lessons")
@@ -126,7 +115,6 @@ def main():
         with serve(scratch, "lab", folder) as url, open_page(url) as page:
             run_all(page)
             page.wait_for_timeout(1000 * len(names))  # each `interact` draws once when first shown
-            print("The kernel grew by", page.locator(".jp-OutputArea-output").first.text_content())
             measure(page, names)
             if "playground" in names:
                 backlog(page)

@@ -212,3 +212,12 @@ def test_a_path_shown_early_is_the_start_of_the_whole_path(orl, lam):
     first, *_, last = labs.lasso_path(orl).compute(lam=lam, per_person=3, probe=7)
     assert last.path.shape == (120, 81) and last.outcome.accuracy > 0
     np.testing.assert_allclose(first.path, last.path[:, : first.path.shape[1]], atol=1e-9)
+
+
+def test_a_slow_move_says_that_it_is_working():
+    said = threading.Event()
+    lab = line_lab(lambda n, m: n == 5 or said.wait(10))
+    lab.controls["n"].continuous_update = False
+    lab.caption.observe(lambda change: "Working…" in change.new and said.set(), "value")
+    assert lab.set(n=6).result is True
+    assert "Working…" not in lab.caption.value

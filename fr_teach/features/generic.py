@@ -49,7 +49,9 @@ class RandomFaces(Projection):
         pixels = rows.shape[1]
         count = checks.whole("n_components", self.n_components, 1, pixels, f"n_features={pixels}")
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        self.components_ = (rng.standard_normal((count, pixels)) / count**0.5).astype(rows.dtype)
+        self.components_ = np.empty((count, pixels), rows.dtype)
+        for pattern in self.components_:
+            pattern[:] = rng.standard_normal(pixels) / count**0.5
         self.mean_ = np.zeros(pixels)
         return self
 

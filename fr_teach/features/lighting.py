@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
 from sklearn.base import TransformerMixin
+from sklearn.utils import gen_batches
 
 from fr_teach import checks
 from fr_teach.checks import Array
@@ -58,13 +59,19 @@ class TanTriggs(TransformerMixin, RowEstimator):
     def transform(self, X: ArrayLike) -> Array:
         """Return the normalised images, in the shape that they came in."""
         images = self._rows(X).reshape(-1, *self.sample_shape_)
+        result = np.empty_like(images)
+        for part in gen_batches(len(images), 16):  # the steps take five times their input's memory
+            result[part] = self._normalised(images[part])
+        return result.reshape(np.asarray(X).shape)
+
+    def _normalised(self, images: Array) -> Array:
         images = np.copysign(np.abs(images) ** self.gamma, images)
         fine = gaussian_filter(images, self.inner, mode="nearest", axes=(1, 2))
         fine -= gaussian_filter(images, self.outer, mode="nearest", axes=(1, 2))
         fine[np.abs(fine).max(axis=(1, 2)) <= FLAT * np.abs(images).max(axis=(1, 2))] = 0
         fine /= self._contrast(np.abs(fine))
         fine /= self._contrast(np.minimum(np.abs(fine), self.tau))
-        return (self.tau * np.tanh(fine / self.tau)).reshape(np.asarray(X).shape)
+        return self.tau * np.tanh(fine / self.tau)
 
     def _contrast(self, sizes: Array) -> Array:
         contrast = np.mean(sizes**self.alpha, axis=(1, 2), keepdims=True) ** (1 / self.alpha)

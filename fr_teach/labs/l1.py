@@ -14,6 +14,7 @@ from fr_teach.classifiers.sparse import SRC
 from fr_teach.data.faceset import FaceSet
 from fr_teach.labs import start
 from fr_teach.labs.controls import log_slider, slider
+from fr_teach.labs.fitted import Recogniser
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.models import Workbench
 from fr_teach.plots.recognition import residuals
@@ -71,14 +72,13 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
     """Every coefficient of one probe as λ falls, and the residuals at the λ that you choose."""
     bench = Workbench(faces)
 
-    def path(per_person: int, probe: int, lam: float) -> Array:
-        recogniser = bench.recogniser("Downsample", 120, per_person, SRC)
+    def path(recogniser: Recogniser, probe: int, lam: float) -> Array:
         row = recogniser.features.test_rows[probe - 1]
         # A tight tolerance chooses the exact method, whose history is the corners of the path.
         D, y = recogniser.classifier.dictionary_, row / (np.linalg.norm(row) or 1)
         corners = lasso(D, y, lam, tol=1e-6, history=True).history
         assert corners is not None
-        lams, wanted = np.r_[2, corners.lam][::-1], LAMS[LAMS > 0.99 * lam]
+        lams, wanted = np.r_[2, corners.lam][::-1], LAMS[0.99 * lam < LAMS]
         return np.array([np.interp(wanted, lams, coef[::-1]) for coef in corners.coef.T])
 
     @lru_cache(16)
@@ -90,8 +90,8 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
         outcomes, whole = start.recognise(recogniser, probe), whole_path(per_person, probe)
         outcome = next(outcomes)
         if not whole:  # most corners lie beyond the slider, so show the path up to it first
-            yield OnPath(outcome, path(per_person, probe, lam), lam)
-            whole.append(path(per_person, probe, LAMS[-1]))
+            yield OnPath(outcome, path(recogniser, probe, lam), lam)
+            whole.append(path(recogniser, probe, LAMS[-1]))
         yield OnPath(outcome, whole[0], lam)
         yield from (OnPath(outcome, whole[0], lam) for outcome in outcomes)
 

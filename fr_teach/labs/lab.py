@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,7 @@ from fr_teach.solvers.blocks import one_blas_thread
 Limits = Mapping[str, tuple[float, float] | None]
 
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
-NOTICEABLE = 0.1  # seconds; a control that last took longer says that it is working
+NOTICEABLE = 0.1  # seconds; a refit that takes longer says that it is working
 
 
 class Lab(widgets.VBox):
@@ -78,10 +78,8 @@ class Lab(widgets.VBox):
         super().__init__([panel, self.picture, self.caption])
         self.add_class("fr-lab")
 
-        start = time.monotonic()
         self._follow_limits()
         *_, last = _stages(compute(**self.values))
-        self._first_seconds = time.monotonic() - start
         self._show(last)
         for name, control in self.controls.items():
             control.observe(partial(self._moved, name), "value")
@@ -110,14 +108,14 @@ class Lab(widgets.VBox):
             self._later = iter(())  # it may hold a whole fitted model
         self._wanted[name] = change.new
         live, start = getattr(change.owner, "continuous_update", False), time.monotonic()
-        expected = 0 if live else self._seconds.get(name, self._first_seconds)
-        if expected > NOTICEABLE:
-            self._say("Working…")
         # On a quick job, BLAS's threads only wait for cores that the browser is using.
-        with self._errors_on_show(self._turn), one_blas_thread(when=expected < 3 * NOTICEABLE):
-            self._follow_limits()
-            outcome = self.compute(**self.values)
-            self._show(next(_stages(outcome)))
+        quick = live or self._seconds.get(name, 0) < 2 * NOTICEABLE
+        with self._errors_on_show(self._turn), one_blas_thread(when=quick):
+            with nullcontext() if live else self._working_if_slow():
+                self._follow_limits()
+                outcome = self.compute(**self.values)
+                first = next(_stages(outcome))
+            self._show(first)
             if isinstance(outcome, Iterator):
                 self._later = outcome
                 self._rest = self._worker.submit(self._finish, self._turn)
@@ -164,6 +162,16 @@ class Lab(widgets.VBox):
         self.caption.value = (
             f'<div role="status" class="mathjax_ignore" style="{style}">{html.escape(text)}</div>'
         )
+
+    @contextmanager
+    def _working_if_slow(self) -> Iterator[None]:
+        notice = threading.Timer(NOTICEABLE, self._say, ["Working…"])
+        notice.start()
+        try:
+            yield
+        finally:
+            notice.cancel()
+            notice.join()  # or its words could land on top of the result's
 
     @contextmanager
     def _errors_on_show(self, turn: int) -> Iterator[None]:

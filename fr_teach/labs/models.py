@@ -1,16 +1,12 @@
 """The features that labs offer, each with one `dimension`, and fitted stages to reuse."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
 
 from fr_teach.checks import Array
-from fr_teach.classifiers.explanation import Explanation, explain
 from fr_teach.data.faceset import FaceSet
 from fr_teach.data.orl import load_orl
 from fr_teach.features.discriminant import Fisherfaces, Laplacianfaces
@@ -18,9 +14,9 @@ from fr_teach.features.eigen import Eigenfaces, WDFaces
 from fr_teach.features.generic import Downsample, RandomFaces
 from fr_teach.features.projection import PrincipalAxes
 from fr_teach.labs.controls import slider
+from fr_teach.labs.fitted import Features, Pair, Recogniser, span_of
 
 MOST_DIMENSIONS = 600
-Pair = tuple[Array, Array]  # for the training images, and for the test images
 
 FEATURES: dict[str, Callable[[int, tuple[int, ...]], Any]] = {
     "Eigenfaces": lambda dimension, shape: Eigenfaces(dimension),
@@ -32,6 +28,8 @@ FEATURES: dict[str, Callable[[int, tuple[int, ...]], Any]] = {
 }
 NEED_TWO_IMAGES = ("Fisherfaces", "Laplacianfaces")
 NEED_PIXELS = ("Downsample", "Random")
+STAGES = ("people", "split", "axes", "features", "recogniser")  # each needs those before it
+Result = TypeVar("Result")
 
 
 def thumbnail_shape(pixels: int, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -40,45 +38,8 @@ def thumbnail_shape(pixels: int, shape: tuple[int, ...]) -> tuple[int, int]:
     return height, int(np.clip(round(pixels / height), 1, shape[1]))
 
 
-class Features:
-    """Fits a transformer on `train`. It reads `inputs`, which by default are the images."""
-
-    def __init__(
-        self, transformer: Any, train: FaceSet, test: FaceSet, inputs: Pair | None = None
-    ) -> None:
-        self.transformer, self.train, self.test = transformer, train, test
-        self.inputs = inputs or (train.images, test.images)
-        self.train_rows: Array = transformer.fit_transform(self.inputs[0], train.labels)
-
-    @cached_property
-    def test_rows(self) -> Array:
-        return self.transformer.transform(self.inputs[1])
-
-
-class Recogniser:
-    """A classifier fitted on `features`. It scores the test set only when asked, and once."""
-
-    def __init__(self, features: Features, classifier: Any) -> None:
-        self.features = features
-        self.classifier = clone(classifier).fit(features.train_rows, features.train.labels)
-        self.known_accuracy: float | None = None
-
-    def explain(self, probe: int) -> Explanation:
-        """The recognition of the test image with that number, counted from 1."""
-        features = self.features
-        model = make_pipeline(features.transformer, self.classifier)
-        found = explain(model, features.inputs[1][probe - 1], train=features.train)
-        return replace(found, image=features.test.images[probe - 1].copy())
-
-    def accuracy(self) -> float:
-        if self.known_accuracy is None:
-            features = self.features
-            self.known_accuracy = self.classifier.score(features.test_rows, features.test.labels)
-        return self.known_accuracy
-
-
 class Workbench:
-    """A face set (ORL by default), with bounded caches so that a slider redoes only its stage."""
+    """A face set (ORL by default), remembering each stage so that a slider redoes only its own."""
 
     def __init__(self, faces: FaceSet | None) -> None:
         self.faces = load_orl() if faces is None else faces
@@ -86,14 +47,54 @@ class Workbench:
             raise ValueError(
                 f"faces must hold at least 2 people, and 2 images of someone; got {self.faces!r}."
             )
-        self.split = lru_cache(1)(self._split)
-        self._principal_axes = lru_cache(1)(lambda per_person: dict[Any, PrincipalAxes]())
-        self.rank = lru_cache(64)(self._rank)
-        self.features = lru_cache(1)(self._features)
-        self.recogniser = lru_cache(2)(self._recogniser)
+        self._latest: dict[str, tuple[Any, Any]] = {}
+        self._ranks: dict[int, int] = {}
+
+    def split(self, per_person: int) -> tuple[FaceSet, FaceSet]:
+        """The training and test sets."""
+        return self._remembered("split", per_person, lambda: self.faces.split(per_person))
+
+    def features(self, name: str, dimension: int, per_person: int) -> Features:
+        """Those features, fitted."""
+
+        def fit() -> Features:
+            train, test = self.split(per_person)
+            transformer = FEATURES[name](dimension, train.images.shape[1:])
+            transformer._memory = self._remembered("axes", per_person, dict)
+            inputs = None if name in NEED_PIXELS else self.compact(per_person)
+            features = Features(transformer, train, test, inputs)
+            del transformer._memory
+            return features
+
+        return self._remembered("features", (name, dimension, per_person), fit)
+
+    def recogniser(
+        self, name: str, dimension: int, per_person: int, classifier: type, **settings: Any
+    ) -> Recogniser:
+        """`classifier(**settings)`, fitted on those features."""
+
+        def fit() -> Recogniser:
+            return Recogniser(self.features(name, dimension, per_person), classifier(**settings))
+
+        key = name, dimension, per_person, classifier, settings
+        return self._remembered("recogniser", key, fit)
+
+    def _remembered(self, stage: str, key: Any, make: Callable[[], Result]) -> Result:
+        """The stage's last result, if it was for `key`."""
+        known = self._latest.get(stage)
+        if known is None or known[0] != key:
+            # A stage can be as large as the images, so free it and its dependants first.
+            del known
+            for stale in STAGES[STAGES.index(stage) :]:
+                self._latest.pop(stale, None)
+            known = self._latest[stage] = key, make()
+        return known[1]
 
     def first_people(self, n_people: int) -> "Workbench":
         """A bench for the first people of the set."""
+        return self._remembered("people", n_people, lambda: self._first_people(n_people))
+
+    def _first_people(self, n_people: int) -> "Workbench":
         fewer = Workbench(self.faces.first_people(n_people))
         if self._compact is not None:
             fewer._span = self._span
@@ -103,10 +104,7 @@ class Workbench:
         return fewer
 
     def compact(self, per_person: int) -> Pair:
-        """The split's images as short rows with the same lengths and angles.
-
-        PCA and what builds on it depend on nothing else, so they give the same features, sooner.
-        """
+        """The split's images, as short rows if `span_of` offers them."""
         if self._compact is None:
             train, test = self.split(per_person)
             return train.images, test.images
@@ -122,9 +120,7 @@ class Workbench:
 
     @cached_property
     def _span(self) -> Eigenfaces | None:
-        images = self.faces.images
-        worthwhile = len(images) < min(2 * MOST_DIMENSIONS, images[0].size)
-        return Eigenfaces(center=False).fit(images) if worthwhile else None
+        return span_of(self.faces.images)
 
     @cached_property
     def _compact(self) -> Array | None:
@@ -165,36 +161,17 @@ class Workbench:
         most = self.faces.max_per_person
         return slider("training images per person", 1, most, min(5, most), slow=True)
 
-    def _split(self, per_person: int) -> tuple[FaceSet, FaceSet]:
-        # A split is a copy of every image, so let go of what still holds the last one.
-        for cache in self.split, self._principal_axes, self.features, self.recogniser:
-            cache.cache_clear()
-        return self.faces.split(per_person)
-
-    def _rank(self, per_person: int) -> int:
+    def rank(self, per_person: int) -> int:
+        """How many directions the training images span around their mean."""
         if self._all_independent:
             return per_person * len(self.faces.people) - 1
-        return _centred_rank(self.compact(per_person)[0])
+        if per_person not in self._ranks:
+            self._ranks[per_person] = _centred_rank(self.compact(per_person)[0])
+        return self._ranks[per_person]
 
     @cached_property
     def _all_independent(self) -> bool:
         return self._compact is not None and _centred_rank(self._compact) == len(self.faces) - 1
-
-    def _features(self, name: str, dimension: int, per_person: int) -> Features:
-        self.features.cache_clear()  # the old patterns can be as large as the images
-        self.recogniser.cache_clear()
-        train, test = self.split(per_person)
-        transformer = FEATURES[name](dimension, train.images.shape[1:])
-        transformer._memory = self._principal_axes(per_person)
-        inputs = None if name in NEED_PIXELS else self.compact(per_person)
-        features = Features(transformer, train, test, inputs)
-        del transformer._memory
-        return features
-
-    def _recogniser(
-        self, name: str, dimension: int, per_person: int, classifier: type, **settings: Any
-    ) -> Recogniser:
-        return Recogniser(self.features(name, dimension, per_person), classifier(**settings))
 
 
 def _centred_rank(images: Array) -> int:

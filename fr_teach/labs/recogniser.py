@@ -19,8 +19,9 @@ from fr_teach.experiments.steps import nearest_neighbour
 from fr_teach.experiments.wd_paper import leading
 from fr_teach.labs.controls import slider
 from fr_teach.labs.curves import Curve, Tracer
+from fr_teach.labs.fitted import Features, Recogniser, span_of
 from fr_teach.labs.lab import Lab, Limits
-from fr_teach.labs.models import Features, Recogniser, Workbench
+from fr_teach.labs.models import Workbench
 from fr_teach.plots.recognition import coefficients
 from fr_teach.plots.scores import scores
 from fr_teach.plots.style import COLOUR
@@ -43,7 +44,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
     total = len(faces.people)
     fewest = max(2, int(np.argmax(faces.counts > 1)) + 1)  # someone must have a test image
 
-    bench = lru_cache(1)(everyone.first_people)
+    bench = everyone.first_people
 
     def recogniser(k: int, people: int, per_person: int, dimension: int) -> Recogniser:
         name = "Fisherfaces" if per_person > 1 else "Eigenfaces"
@@ -103,13 +104,13 @@ def spoil(images: Array, misalignment: float, blurring: float = 0) -> Array:
     if misalignment:
         share = misalignment / 100
         images = misalign(images, shift=share, degrees=misalignment, scale=share)
-    return blur(images, images.shape[1] * blurring / 100)
+    return blur(images, images.shape[1] * blurring / 100) if blurring else images
 
 
 def samples(faces: FaceSet, count: int) -> Array:
     """`count` images of the first person, spread over all that they have."""
-    own = faces.first_people(1).images
-    return own[np.linspace(0, len(own), count, endpoint=False, dtype=int)]
+    own = np.flatnonzero(faces.labels == faces.people[0])
+    return faces.images[own[np.linspace(0, len(own), count, endpoint=False, dtype=int)]]
 
 
 class Square(NamedTuple):
@@ -124,19 +125,25 @@ def features_or_solver(faces: FaceSet | None = None) -> Lab:
     faces = bench.faces
 
     @lru_cache(1)
-    def spoilt(misalignment: float, blurring: float) -> FaceSet:
-        return faces.with_images(spoil(faces.images, misalignment, blurring))
+    def spoilt(misalignment: float, blurring: float) -> Array:
+        images = spoil(faces.images, misalignment, blurring)
+        return images if (span := span_of(images)) is None else span.transform(images)
 
     def compute(per_person: int, misalignment: float, blurring: float) -> Iterator[Square]:
         shown = spoil(samples(faces, 2), misalignment, blurring)
         setting = f"{per_person} a person, misalignment {misalignment}, blur {blurring:g}."
         known: list[float] = []
         yield Square(shown, [], setting)
-        train, test = spoilt(misalignment, blurring).split(per_person)
+        rows, labels, train = (
+            spoilt(misalignment, blurring),
+            faces.labels,
+            faces.training_mask(per_person),
+        )
         eigen = leading(EIGENFACES, 100)
         for transformer in FISHERFACES if per_person > 1 else eigen, eigen:
-            features = Features(clone(transformer), train, test)
-            known = known + [Recogniser(features, solver).accuracy() for solver in SOLVERS.values()]
+            X = clone(transformer).fit(rows[train], labels[train]).transform(rows)
+            models = (clone(solver).fit(X[train], labels[train]) for solver in SOLVERS.values())
+            known = known + [model.score(X[~train], labels[~train]) for model in models]
             yield Square(shown, known, setting)
 
     def draw(r: Square, first: Axes, second: Axes, fisher: Axes, eigen: Axes) -> None:

@@ -17,8 +17,9 @@ from fr_teach.experiments.wd_paper import CLASSIFIERS, leading
 from fr_teach.features.eigen import Eigenfaces
 from fr_teach.features.lighting import TanTriggs
 from fr_teach.labs.controls import choice, slider
+from fr_teach.labs.fitted import Recogniser
 from fr_teach.labs.lab import Lab
-from fr_teach.labs.models import Recogniser, Workbench
+from fr_teach.labs.models import Workbench
 from fr_teach.labs.recogniser import samples, spoil
 from fr_teach.plots.scores import scores
 from fr_teach.plots.style import COLOUR
@@ -115,14 +116,14 @@ def lighting_normalisation(faces: FaceSet | None = None) -> Lab:
 
     @lru_cache(1)
     def moved(misalignment: int) -> Array:
+        moved.cache_clear()  # it is a copy of every image
         return spoil(faces.images, misalignment)
 
     @lru_cache(8)
     def accuracy(per_person: int, misalignment: int, outer: float | None) -> float:
         images, known = moved(misalignment), faces.training_mask(per_person)
-        if outer:
-            images = TanTriggs(outer=outer).fit_transform(images)
-        model = chain(leading(Eigenfaces(unit_length=True), 120), SRC())
+        steps = [TanTriggs(outer=outer)] if outer else []
+        model = chain(*steps, leading(Eigenfaces(unit_length=True), 120), SRC())
         model.fit(images[known], faces.labels[known])
         return model.score(images[~known], faces.labels[~known])
 

@@ -23,7 +23,7 @@ from fr_teach.plots.names import FONT
 from fr_teach.plots.panel import Panel
 from fr_teach.plots.style import STYLE, WIDTH
 
-BACKGROUNDS_KEPT = 12
+BACKGROUNDS_KEPT = 6
 
 
 @dataclass(repr=False)
