@@ -3,10 +3,10 @@
 import os
 import warnings
 from functools import partial
+from importlib import import_module
 from statistics import geometric_mean
 
 import numpy as np
-import spams
 from common import (
     coding_problem,
     describe_libraries,
@@ -21,11 +21,25 @@ from sklearn.decomposition import PCA, sparse_encode
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_info
 
 import fr_teach as fr
 
 THREADS = os.cpu_count()
 SAMPLE = 40  # probes on which scikit-learn's two methods are raced; the loser takes minutes
+
+
+def spams_on_numpys_kernel():
+    """Its old OpenBLAS takes a processor that it does not know for one of 2007, unless told."""
+    kernel = next(lib.get("architecture") for lib in threadpool_info() if lib["user_api"] == "blas")
+    if kernel in ("SkylakeX", "Cooperlake", "SapphireRapids"):
+        os.environ["OPENBLAS_CORETYPE"] = "SkylakeX"  # its one kernel for AVX-512
+    elif kernel in ("Haswell", "Zen"):
+        os.environ["OPENBLAS_CORETYPE"] = kernel
+    return import_module("spams")
+
+
+spams = spams_on_numpys_kernel()
 
 
 def objectives(D, Y, A, lam):
@@ -38,7 +52,7 @@ def against_spams(D, Y, lam):
     ours, our_time = timed(lambda: fr.lasso(D, Y, lam).coef)
     theirs, their_time = timed(lambda: spams.lasso(Y_f, D=D_f, lambda1=lam, numThreads=THREADS))
     excess = objectives(D, Y, ours, lam) / objectives(D, Y, theirs.toarray(), lam) - 1
-    assert excess.max() < 1e-3
+    assert np.abs(excess).max() < 1e-3
     return our_time, their_time, f"{max(excess.max(), 0):.0e}"
 
 
