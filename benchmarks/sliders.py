@@ -1,20 +1,17 @@
-"""From a key press on a slider to the decoded new picture, in JupyterLab in Chromium."""
+"""From a key press on a slider to the decoded new picture, for each lab in its own lesson."""
 
-import shutil
 import sys
-import tempfile
-from pathlib import Path
 from statistics import geometric_mean, median
 
-import nbformat
+import numpy as np
 import psutil
 from common import heading, lab_names, row
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browser import drag, expect, open_page, run_all, serve, slider  # noqa: E402
+from lesson_page import find, paired_lessons, running, scroll_to
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.by import By
 
 MOVES = 3
-PRESS = """(handle, [panel, key]) => new Promise(done => {
+PRESS = """(handle, panel, key) => new Promise(done => {
     const box = handle.closest(panel), source = () => box.querySelector("img")?.src;
     const before = source(), start = performance.now();
     const watcher = new MutationObserver(async () => {
@@ -40,84 +37,73 @@ def wait_for_rest():
         pass
 
 
-def response_times(box, panel):
+def call(page, function, *arguments):
+    return page.execute_script(f"return ({function})(...arguments)", *arguments)
+
+
+def sliders(box, which=":not(:has([disabled]))"):
+    """{label: handle}"""
+    return {
+        find(control, "label").get_attribute("textContent"): find(control, ".noUi-handle")
+        for control in box.find_elements(By.CSS_SELECTOR, f".widget-slider{which}")
+    }
+
+
+def response_times(page, name, panel):
     """{label: milliseconds for each move}. Every move goes on to a value not seen before."""
-    times = {}
-    for control in box.locator(f"{panel} .widget-slider:not(:has([disabled]))").all():
-        handle = control.locator(".noUi-handle")
+    box, times = scroll_to(page, f".{name} {panel}"), {}
+    find(box, "img")
+    for label, handle in sliders(box).items():
         low, now, high = (
             float(handle.get_attribute(f"aria-value{x}")) for x in ("min", "now", "max")
         )
         key = "ArrowRight" if high - now >= now - low else "ArrowLeft"
-        label = control.locator("label").inner_text()
         for _ in range(MOVES):
             wait_for_rest()
-            if elapsed := handle.evaluate(PRESS, [panel, key]):
+            if elapsed := call(page, PRESS, handle, panel, key):
                 times.setdefault(label, []).append(elapsed)
     return times
 
 
-def measure(page, names):
-    heading(
-        "Slider to picture, median",
-        "Lab",
-        "Live sliders",
-        "Sliders that refit",
-        "`interact`",
-        "Ratio",
-    )
-    ratios = []
-    for name in names:
-        box = page.locator(f".{name}")
-        box.locator(".fr-lab").scroll_into_view_if_needed()
-        expect(box.locator(".fr-lab img")).to_be_visible()
-        refits = box.locator(".refits label").all_inner_texts()
-        ours = response_times(box, ".fr-lab")
-        box.locator(".peer").scroll_into_view_if_needed()
-        theirs = response_times(box, ".peer")
-        ratios.append(
-            geometric_mean(median(theirs[s]) / median(ours[s]) for s in ours if s in theirs)
-        )
-        groups = [
-            [t for s in ours if (s in refits) == kind for t in ours[s]] for kind in (False, True)
-        ]
-        groups.append([t for times in theirs.values() for t in times])
-        row(
-            f"`{name}`", *(f"{median(g):.0f} ms" if g else "" for g in groups), f"{ratios[-1]:.1f}×"
-        )
-    print(f"\nGeometric mean: {geometric_mean(ratios):.1f}×")
+def measure(page, name):
+    """Print the lab's row, and return its ratio."""
+    ours, theirs = (response_times(page, name, panel) for panel in (".fr-lab", ".peer"))
+    ratio = geometric_mean(median(theirs[s]) / median(ours[s]) for s in ours if s in theirs)
+    refits = sliders(find(page, f".{name}"), ".refits")
+    groups = [[t for s in ours if (s in refits) == kind for t in ours[s]] for kind in (False, True)]
+    groups.append([t for times in theirs.values() for t in times])
+    row(f"`{name}`", *(f"{median(g):.0f} ms" if g else "" for g in groups), f"{ratio:.1f}×")
+    return ratio
 
 
 def backlog(page):
-    lab = page.locator(".playground .fr-lab")
-    lab.scroll_into_view_if_needed()
-    lab.evaluate(WATCH)
-    drag(page, slider(lab, "test image"), 0.99, steps=120)
-    page.wait_for_timeout(3000)
-    expect(lab.get_by_role("status")).to_contain_text("person 40")  # whom the last images show
-    late = page.evaluate("painted - released")
-    print(f"After a drag through 120 positions, the last picture came {late:.0f} ms after release.")
+    """How long after a drag through 120 positions the playground's last picture comes."""
+    lab = scroll_to(page, ".playground .fr-lab")
+    call(page, WATCH, lab)
+    handle = sliders(lab)["test image"]
+    track = handle.find_element(By.XPATH, "ancestor::*[@class='noUi-base']")
+    drag = ActionChains(page, duration=0).click_and_hold(handle)
+    for offset in np.linspace(-0.49, 0.49, 120) * track.size["width"]:  # from the track's middle
+        drag.move_to_element_with_offset(track, round(offset), 0)
+    drag.release().perform()
+    wait_for_rest()
+    assert "person 40" in find(lab, "[role=status]").text  # whom the last images show
+    return page.execute_script("return painted - released")
 
 
 def main():
-    names = sys.argv[1:] or lab_names()
-    sources = ["from interact_peer import pair"]
-    sources += [f"pair({name!r})" for name in names]
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "lessons")
-        folder.mkdir()
-        shutil.copy(Path(__file__).with_name("interact_peer.py"), folder)
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(
-            cells=[*map(nbformat.v4.new_code_cell, sources)], metadata=kernel
-        )
-        nbformat.write(notebook, folder / "00_start_here.ipynb")  # the one that the server opens
-        with serve(scratch, "lab", folder) as url, open_page(url) as page:
-            run_all(page)
-            page.wait_for_timeout(1000 * len(names))  # each `interact` draws once when first shown
-            measure(page, names)
+    columns = "Lab", "Live sliders", "Sliders that refit", "`interact`", "Ratio"
+    heading("Slider to picture, median", *columns)
+    ratios, late = [], None
+    for lesson, names in paired_lessons(sys.argv[1:] or lab_names()):
+        with running(lesson) as page:
+            find(page, f".{names[-1]} .fr-lab")
+            ratios += [measure(page, name) for name in names]
             if "playground" in names:
-                backlog(page)
+                late = backlog(page)
+    print(f"\nGeometric mean of {len(ratios)} labs: {geometric_mean(ratios):.2f}×")
+    if late is not None:
+        print(f"After a drag, the last picture came {late:.0f} ms after the release.")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,75 @@
+"""A lesson in JupyterLab in Chromium, with each of its labs beside the `interact` version.
+
+Selenium drives it. Playwright, which the tests use, records every message and picture as it
+arrives, and that adds some 4 ms to each move.
+"""
+
+import re
+import shutil
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT / "tests"))
+from browser import CHROMIUM, QUIET, serve  # noqa: E402
+
+
+def paired_lessons(names):
+    """Each lesson that shows some of these labs, and which. Its other code becomes plain text."""
+    left = set(names)
+    for path in sorted(ROOT.glob("notebooks/*.ipynb")):
+        lesson, shown = nbformat.read(path, 4), []
+        for i, cell in enumerate(lesson.cells):
+            if cell.cell_type != "code":
+                continue
+            lesson.cells[i] = nbformat.v4.new_raw_cell(cell.source)
+            for name in left & set(re.findall(r"labs\.(\w+)\(", cell.source)):
+                source = f"from interact_peer import pair\npair({name!r})"
+                lesson.cells[i] = nbformat.v4.new_code_cell(source)
+                left.remove(name)
+                shown.append(name)
+        if shown:
+            yield lesson, shown
+
+
+@contextmanager
+def running(lesson):
+    """A small laptop's window on the lesson, with all its cells run."""
+    if not (driver := shutil.which("chromedriver")):
+        sys.exit("The slider benchmark needs chromium and chromedriver on the PATH.")
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    for argument in [*QUIET, "--headless", "--no-sandbox", "--window-size=1366,900"]:
+        options.add_argument(argument)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "lessons")
+        folder.mkdir()
+        shutil.copy(ROOT / "benchmarks/interact_peer.py", folder)
+        nbformat.write(lesson, folder / "00_start_here.ipynb")  # the one that the server opens
+        with (
+            serve(scratch, "lab", folder) as url,
+            webdriver.Chrome(options, webdriver.ChromeService(driver)) as page,
+        ):
+            page.get(url)
+            find(page, "//*[contains(text(), '| Idle')]", By.XPATH)
+            for label in "Run", "Run All Cells":
+                find(page, f"//*[contains(@class, 'itemLabel')][.='{label}']", By.XPATH).click()
+            yield page
+
+
+def find(page, selector, by=By.CSS_SELECTOR):
+    """The first such element, once there is one."""
+    return WebDriverWait(page, 120).until(lambda _: page.find_element(by, selector))
+
+
+def scroll_to(page, selector):
+    element = find(page, selector)
+    page.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+    return element
