@@ -198,7 +198,7 @@ def test_short_rows_give_the_features_that_pixels_give(orl, name):
     bench, (train, test) = Workbench(faces), faces.split(4)
     short = bench.features(name, 11, 4)
     full = FEATURES[name](11, ()).fit(train.images, train.labels)
-    assert short.inputs[0].shape == (48, 120)
+    assert short.source.shape == (120, 120) and short.train_rows.shape == (48, 11)
     patterns = bench.as_images(short.transformer.components_).reshape(11, -1)
     for ours, theirs in (
         (short.test_rows, full.transform(test.images)),

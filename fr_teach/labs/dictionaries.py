@@ -48,4 +48,4 @@ class Dictionaries:
         return self.bench.features(NAMES[name], dimension, per_person), slice(None)
 
     def _whiten(self, per_person: int) -> Features:
-        return Features(WDFaces(), *self.bench.split(per_person), self.bench.compact(per_person))
+        return Features(WDFaces(), *self.bench.split(per_person), self.bench.short_rows)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
@@ -13,7 +14,6 @@ from fr_teach.data.faceset import FaceSet
 from fr_teach.features.eigen import Eigenfaces
 
 MOST_SPANNED = 1200  # images; with more, finding their span takes longer than it saves
-Pair = tuple[Array, Array]  # for the training images, and for the test images
 
 
 def span_of(images: Array) -> Eigenfaces | None:
@@ -25,19 +25,40 @@ def span_of(images: Array) -> Eigenfaces | None:
     return Eigenfaces(center=False).fit(images) if worthwhile else None
 
 
-class Features:
-    """Fits a transformer on `train`. It reads `inputs`, which by default are the images."""
+class Part:
+    """The training or the test images of a set. Copying them all is slow, and seldom needed."""
 
-    def __init__(
-        self, transformer: Any, train: FaceSet, test: FaceSet, inputs: Pair | None = None
-    ) -> None:
+    def __init__(self, whole: FaceSet, mask: Array) -> None:
+        self.whole, self.positions, self.labels = whole, np.flatnonzero(mask), whole.labels[mask]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def pictures(self, which: Any) -> Array:
+        """A copy of the image at that position in this part, or of those at several."""
+        return self.whole.images.take(self.positions[which], axis=0)
+
+    @cached_property
+    def faces(self) -> FaceSet:
+        return self.whole[self.positions]
+
+
+class Features:
+    """Fits a transformer on `train`. It reads the images, or `short`: a row for each in the set."""
+
+    def __init__(self, transformer: Any, train: Part, test: Part, short: Array | None) -> None:
         self.transformer, self.train, self.test = transformer, train, test
-        self.inputs = inputs or (train.images, test.images)
-        self.train_rows: Array = transformer.fit_transform(self.inputs[0], train.labels)
+        self.source = train.whole.images if short is None else short
+        inputs = train.faces.images if short is None else short[train.positions]
+        self.train_rows: Array = transformer.fit_transform(inputs, train.labels)
+
+    def test_inputs(self, which: Any) -> Array:
+        """What the transformer reads for those test images."""
+        return self.source[self.test.positions[which]]
 
     @cached_property
     def test_rows(self) -> Array:
-        return self.transformer.transform(self.inputs[1])
+        return self.transformer.transform(self.test_inputs(slice(None)))
 
 
 class Recogniser:
@@ -48,12 +69,13 @@ class Recogniser:
         self.classifier = clone(classifier).fit(features.train_rows, features.train.labels)
         self.known_accuracy: float | None = None
 
-    def explain(self, probe: int) -> Explanation:
+    def explain(self, probe: int, *, rebuild: bool = True) -> Explanation:
         """The recognition of the test image with that number, counted from 1."""
         features = self.features
         model = make_pipeline(features.transformer, self.classifier)
-        found = explain(model, features.inputs[1][probe - 1], train=features.train)
-        return replace(found, image=features.test.images[probe - 1].copy())
+        train = features.train.faces if rebuild else None
+        found = explain(model, features.test_inputs(probe - 1), train=train)
+        return replace(found, image=features.test.pictures(probe - 1))
 
     def accuracy(self) -> float:
         if self.known_accuracy is None:

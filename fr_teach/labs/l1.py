@@ -73,7 +73,8 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
     bench = Workbench(faces)
 
     def path(recogniser: Recogniser, probe: int, lam: float) -> Array:
-        row = recogniser.features.test_rows[probe - 1]
+        features = recogniser.features
+        row = features.transformer.transform(features.test_inputs([probe - 1]))[0]
         # A tight tolerance chooses the exact method, whose history is the corners of the path.
         D, y = recogniser.classifier.dictionary_, row / (np.linalg.norm(row) or 1)
         corners = lasso(D, y, lam, tol=1e-6, history=True).history

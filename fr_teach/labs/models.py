@@ -14,7 +14,7 @@ from fr_teach.features.eigen import Eigenfaces, WDFaces
 from fr_teach.features.generic import Downsample, RandomFaces
 from fr_teach.features.projection import PrincipalAxes
 from fr_teach.labs.controls import slider
-from fr_teach.labs.fitted import Features, Pair, Recogniser, span_of
+from fr_teach.labs.fitted import Features, Part, Recogniser, span_of
 
 MOST_DIMENSIONS = 600
 
@@ -50,19 +50,24 @@ class Workbench:
         self._latest: dict[str, tuple[Any, Any]] = {}
         self._ranks: dict[int, int] = {}
 
-    def split(self, per_person: int) -> tuple[FaceSet, FaceSet]:
-        """The training and test sets."""
-        return self._remembered("split", per_person, lambda: self.faces.split(per_person))
+    def split(self, per_person: int) -> tuple[Part, Part]:
+        """The training and test images of `FaceSet.split`."""
+
+        def parts() -> tuple[Part, Part]:
+            mask = self.faces.training_mask(per_person)
+            return Part(self.faces, mask), Part(self.faces, ~mask)
+
+        return self._remembered("split", per_person, parts)
 
     def features(self, name: str, dimension: int, per_person: int) -> Features:
         """Those features, fitted."""
 
         def fit() -> Features:
             train, test = self.split(per_person)
-            transformer = FEATURES[name](dimension, train.images.shape[1:])
+            transformer = FEATURES[name](dimension, self.faces.images.shape[1:])
             transformer._memory = self._remembered("axes", per_person, dict)
-            inputs = None if name in NEED_PIXELS else self.compact(per_person)
-            features = Features(transformer, train, test, inputs)
+            short = None if name in NEED_PIXELS else self.short_rows
+            features = Features(transformer, train, test, short)
             del transformer._memory
             return features
 
@@ -96,20 +101,19 @@ class Workbench:
 
     def _first_people(self, n_people: int) -> "Workbench":
         fewer = Workbench(self.faces.first_people(n_people))
-        if self._compact is not None:
+        if self.short_rows is not None:
             fewer._span = self._span
-            fewer._compact = self._compact[np.isin(self.faces.labels, fewer.faces.people)]
+            fewer.short_rows = self.short_rows[np.isin(self.faces.labels, fewer.faces.people)]
         if self._all_independent:  # then so is any part
             fewer._all_independent = True
         return fewer
 
-    def compact(self, per_person: int) -> Pair:
-        """The split's images, as short rows if `span_of` offers them."""
-        if self._compact is None:
-            train, test = self.split(per_person)
-            return train.images, test.images
-        mask = self.faces.training_mask(per_person)
-        return self._compact[mask], self._compact[~mask]
+    def compact(self, per_person: int) -> tuple[Array, Array]:
+        """The split's images, as short rows if there are any."""
+        train, test = self.split(per_person)
+        if self.short_rows is None:
+            return train.faces.images, test.faces.images
+        return self.short_rows[train.positions], self.short_rows[test.positions]
 
     def as_images(self, rows: Array) -> Array:
         """Turn rows of pixels, or the short rows of `compact`, into images."""
@@ -123,7 +127,8 @@ class Workbench:
         return span_of(self.faces.images)
 
     @cached_property
-    def _compact(self) -> Array | None:
+    def short_rows(self) -> Array | None:
+        """A short row for each image, if `span_of` offers them."""
         return None if self._span is None else self._span.transform(self.faces.images)
 
     def feature_names(self) -> list[str]:
@@ -171,7 +176,7 @@ class Workbench:
 
     @cached_property
     def _all_independent(self) -> bool:
-        return self._compact is not None and _centred_rank(self._compact) == len(self.faces) - 1
+        return self.short_rows is not None and _centred_rank(self.short_rows) == len(self.faces) - 1
 
 
 def _centred_rank(images: Array) -> int:

@@ -15,6 +15,7 @@ from fr_teach.data.degrade import corrupt, occlude
 from fr_teach.data.faceset import FaceSet
 from fr_teach.features.generic import Downsample
 from fr_teach.labs.controls import slider
+from fr_teach.labs.fitted import span_of
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.models import Workbench, thumbnail_shape
 from fr_teach.labs.vectors import pixel_distances
@@ -31,12 +32,6 @@ def thumbnails(faces: FaceSet) -> FaceSet:
     shape = thumbnail_shape(PIXELS, faces.images.shape[1:])
     rows = Downsample(shape).fit_transform(faces.images)
     return faces.with_images(rows.reshape(-1, *shape).clip(0, 1))
-
-
-def nearest(train: FaceSet, images: Array) -> tuple[Array, Array]:
-    """Each image's nearest training image, and its distance."""
-    distances = pixel_distances(images, train.images)
-    return distances.argmin(axis=1), distances.min(axis=1)
 
 
 class Unmasking(NamedTuple):
@@ -76,7 +71,7 @@ def disguise(faces: FaceSet | None = None) -> Lab:
     def compute(corruption: int, block: int, probe: int) -> Unmasking:
         clean = test.images[probe - 1]
         image = corrupt(occlude(clean, block / 100, seed=probe), corruption / 100, seed=probe)
-        closest = nearest(train, image[None])[0][0]
+        closest = pixel_distances(image[None], train.images).argmin()
         neighbour = train.images[closest], train.labels[closest]
         spoiled = float(np.mean(image != clean))
         return Unmasking(explain(model, image), *neighbour, test.labels[probe - 1], spoiled)
@@ -96,13 +91,13 @@ class Scores(NamedTuple):
     curves: dict[str, tuple[Array, Array]]
 
 
-def score(known: FaceSet, strangers: FaceSet, per_person: int) -> Scores:
+def score(train: Array, labels: Array, genuine: Array, impostors: Array) -> Scores:
     """The concentration of both kinds of probe, with its ROC curve and nearest neighbour's."""
-    train, test = known.split(per_person)
-    probes = np.concatenate([test.images, strangers.images])
-    is_genuine = np.arange(len(probes)) < len(test)
-    index = SRC().fit(train.images, train.labels).concentration(probes)
-    rivals = {"concentration index": index, "nearest neighbour": -nearest(train, probes)[1]}
+    probes = np.concatenate([genuine, impostors])
+    is_genuine = np.arange(len(probes)) < len(genuine)
+    index = SRC().fit(train, labels).concentration(probes)
+    distance = pixel_distances(probes, train).min(axis=1)
+    rivals = {"concentration index": index, "nearest neighbour": -distance}
     curves = {name: roc_curve(is_genuine, values)[:2] for name, values in rivals.items()}
     return Scores(index[is_genuine], index[~is_genuine], curves)
 
@@ -148,8 +143,14 @@ def impostors(faces: FaceSet | None = None) -> Lab:
     small = thumbnails(Workbench(faces).faces)
     most_images_first = small.people[np.argsort(-small.counts, kind="stable")]
     enrolled = np.isin(small.labels, most_images_first[: 3 * len(small.people) // 4])
-    known, strangers = small[enrolled], small[~enrolled]
-    scores = lru_cache(16)(lambda per_person: score(known, strangers, per_person))
+    span = span_of(small.images)
+    rows = small.images if span is None else span.transform(small.images)
+    known, members, strangers = small[enrolled], rows[enrolled], rows[~enrolled]
+
+    @lru_cache(16)
+    def scores(per_person: int) -> Scores:
+        train = known.training_mask(per_person)
+        return score(members[train], known.labels[train], members[~train], strangers)
 
     def compute(threshold: float, per_person: int) -> tuple[Scores, float]:
         return scores(per_person), threshold

@@ -57,7 +57,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
     ) -> Iterator[Trial]:
         model = recogniser(k, people, per_person, dimension)
         test = model.features.test
-        found = model.explain(probe)
+        found = model.explain(probe, rebuild=False)
         grid = [x for x in (1, 5, 15, MOST_ATOMS) if x <= people * per_person]
         for curve in accuracy(k, grid, people, per_person, dimension):
             yield Trial(model.features, found, test.labels[probe - 1], curve)
@@ -75,7 +75,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
         n, m = r.features.train_rows.shape
         named = r.found.people[r.found.residuals.argmin()]
         return (
-            f"{len(r.features.train.people)} people, with {type(r.features.transformer).__name__}: "
+            f"{len(r.found.people)} people, with {type(r.features.transformer).__name__}: "
             f"D is {m}×{n}. This probe of person {r.truth} is named {named}. Accuracy on "
             f"{len(r.features.test)} probes with k = {r.curve.x}: {r.curve.score}"
         )

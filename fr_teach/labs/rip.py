@@ -15,6 +15,7 @@ from fr_teach.checks import Array
 from fr_teach.data.faceset import FaceSet
 from fr_teach.labs.controls import choice, log_slider, slider
 from fr_teach.labs.dictionaries import NAMES, Dictionaries
+from fr_teach.labs.fitted import Part
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.planted import planted
 from fr_teach.plots import marks
@@ -38,7 +39,7 @@ class Gram(NamedTuple):
     name: str
     D: Array
     found: Coherence
-    train: FaceSet
+    train: Part
 
 
 def gram_matrix(faces: FaceSet | None = None) -> Lab:
@@ -58,8 +59,8 @@ def gram_matrix(faces: FaceSet | None = None) -> Lab:
         plots.rule(spread, x=r.found.mu, color=COLOUR["ink"], linestyle="--")
         plots.legend(spread, "lower center", bbox_to_anchor=(0.5, 1), ncols=2)
         spread.set_xlabel("|cosine| of two atoms (dashed: μ)")
-        plots.face(first, r.train.images[r.found.pair[0]], "Closest pair")
-        plots.face(second, r.train.images[r.found.pair[1]])
+        plots.face(first, r.train.pictures(r.found.pair[0]), "Closest pair")
+        plots.face(second, r.train.pictures(r.found.pair[1]))
 
     def describe(r: Gram) -> str:
         one, other = r.train.labels[list(r.found.pair)]

@@ -29,7 +29,8 @@ def pixel_distances(images: Array, others: Array) -> Array:
 class Neighbours(NamedTuple):
     probe: Array
     truth: Any
-    nearest: FaceSet
+    images: Array  # the nearest first
+    labels: Array
     distances: Array
     accuracy: float
 
@@ -40,31 +41,30 @@ def nearest_neighbours(faces: FaceSet | None = None) -> Lab:
 
     @lru_cache(4)
     def all_distances(per_person: int) -> Array:
-        train, test = bench.split(per_person)
-        return pixel_distances(test.images, train.images)
+        train, test = bench.compact(per_person)
+        return pixel_distances(test, train)
 
     def compute(per_person: int, probe: int) -> Neighbours:
         (train, test), distances = bench.split(per_person), all_distances(per_person)
         accuracy = np.mean(train.labels[distances.argmin(axis=1)] == test.labels)
         i = probe - 1
         order = distances[i].argsort()[:4]
-        return Neighbours(
-            test.images[i], test.labels[i], train[order], distances[i, order], accuracy
-        )
+        nearest = train.pictures(order), train.labels[order], distances[i, order]
+        return Neighbours(test.pictures(i), test.labels[i], *nearest, accuracy)
 
     def draw(r: Neighbours, first: Axes, *others: Axes) -> None:
         plots.face(first, r.probe, f"Probe\nperson {plain(r.truth, 10)}")
         for ax in others:
             ax.set_axis_off()
         for ax, image, label, distance in zip(
-            others, r.nearest.images, r.nearest.labels, r.distances, strict=False
+            others, r.images, r.labels, r.distances, strict=False
         ):
             mark = "✓" if label == r.truth else "✗"
             plots.face(ax, image, f"{distance:.1f} away\n{mark} {plain(label, 10)}")
 
     def describe(r: Neighbours) -> str:
         return (
-            f"The nearest training image shows person {r.nearest.labels[0]}, and the probe is "
+            f"The nearest training image shows person {r.labels[0]}, and the probe is "
             f"person {r.truth}. Nearest neighbour is right for {r.accuracy:.0%} of the test images."
         )
 
