@@ -96,7 +96,7 @@ def klimaps_steps() -> Lab:
     def draw(r: Progress, stems: Axes, curve: Axes) -> None:
         plots.against_truth(stems, r.alpha, truth, COLOUR["k-LiMapS"])
         plots.area(stems, [-2, 152, 152, -2], np.array([-1, -1, 1, 1]) / r.lam, COLOUR["ℓ2"])
-        stems.set_xlabel("atom")
+        stems.set(xlabel="atom")
         stems.title.set_text("α now (circles: planted; grey: within ±1/λ)")
         digits = np.log10(np.maximum(r.errors, 1e-12))
         curve.plot(digits, color=COLOUR["faint"])

@@ -116,7 +116,7 @@ def _draw(r: Walk, space: Axes, bars: Axes) -> None:
     before = r.points[-2:][0]
     bars.plot(before, "_", color=COLOUR["ink"], markersize=44, markeredgewidth=1.5)
     plots.ticks(bars, range(3), ["α₁", "α₂", "α₃"])
-    bars.set_ylim(0, 1.05)
+    bars.set(ylim=(0, 1.05))
     bars.title.set_text("α now, and a move ago (—)")
 
 

@@ -97,7 +97,7 @@ def smear() -> Lab:
         for ax, (name, alpha) in zip(axes, r.found.items(), strict=True):
             plots.against_truth(ax, alpha, r.truth, COLOUR[name])
             ax.title.set_text(f"The solution of least {name} norm (circles: the planted α)")
-        axes[1].set_xlabel("atom")
+        axes[1].set(xlabel="atom")
 
     def describe(r: Smear) -> str:
         return " ".join(

@@ -89,7 +89,7 @@ def two_proofs() -> Lab:
         typical.set(xlim=(0.5, MOST_S + 0.5), ylim=(-16, 105), ylabel="recovered (%)")
         for ax in proofs, typical:
             plots.rule(ax, x=r.s, color=COLOUR["ink"])
-            ax.set_xlabel("s")
+            ax.set(xlabel="s")
         plots.legend(proofs, "lower center", **ABOVE)
         _key(typical)
 

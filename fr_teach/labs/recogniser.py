@@ -66,7 +66,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
         plots.face(probe, r.found.image, "One probe")
         coefficients(coef, r.found.coef, r.found.labels, truth=r.truth)
         coef.title.set_text("Its coefficients α")
-        coef.set_xlabel("person (the true one is shaded)")
+        coef.set(xlabel="person (the true one is shaded)")
         r.curve.draw(curve, COLOUR["k-LiMapS"])
         curve.set(xlim=(0, MOST_ATOMS + 1), xlabel="sparsity k")
         curve.title.set_text("All the probes")

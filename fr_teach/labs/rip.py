@@ -58,7 +58,7 @@ def gram_matrix(faces: FaceSet | None = None) -> Lab:
         _histogram(spread, cosines[pairs], 1, 50, COLOUR[NAMES[r.name]], f"{r.name} atoms")
         plots.rule(spread, x=r.found.mu, color=COLOUR["ink"], linestyle="--")
         plots.legend(spread, "lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-        spread.set_xlabel("|cosine| of two atoms (dashed: μ)")
+        spread.set(xlabel="|cosine| of two atoms (dashed: μ)")
         plots.face(first, r.train.pictures(r.found.pair[0]), "Closest pair")
         plots.face(second, r.train.pictures(r.found.pair[1]))
 
@@ -97,7 +97,7 @@ def rip_interval() -> Lab:
         ):
             ax.plot([x, x], [0, 1.1], style, color=colour, label=label)
         plots.legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=4)
-        ax.set_xlabel("distortion (the restricted isometry constant is in the shaded stretch)")
+        ax.set(xlabel="distortion (the restricted isometry constant is in the shaded stretch)")
 
     def describe(r: tuple[Array, RipConstant]) -> str:
         sampled, delta = r
@@ -149,7 +149,7 @@ def error_bound() -> Lab:
 
     def draw(r: Noisy, stems: Axes, curves: Axes) -> None:
         plots.against_truth(stems, r.found, r.truth, COLOUR["ℓ1"])
-        stems.set_xlabel("atom")
+        stems.set(xlabel="atom")
         stems.title.set_text("Planted (circles) and found (stems)")
         x, ceiling = np.log10(NOISE), np.log10([bound.value for bound in r.bounds[1:]])
         curves.plot(x, ceiling, "--", color=COLOUR["ink"], label="bound (4)")

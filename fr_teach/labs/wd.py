@@ -58,7 +58,7 @@ def three_components(faces: FaceSet | None = None) -> Lab:
         plots.ticks(spectrum, [0, 1, 2], ["1", "10", "100"])
         plots.ticks(spectrum, [0, -3, -6], ["1", "10⁻³", "10⁻⁶"], axis="y")
         spectrum.set(xlim=(-0.03, np.log10(rank + 1)), ylim=(-7, 0.5), ylabel="eigenvalue")
-        spectrum.set_xlabel("eigenvector number (shaded: the personal band)")
+        spectrum.set(xlabel="eigenvector number (shaded: the personal band)")
 
     def describe(r: Bands) -> str:
         a, b, c = (np.sum(part**2) / (np.sum(r.face**2) or 1) for part in r.parts)

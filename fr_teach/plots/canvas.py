@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
-from matplotlib.image import AxesImage
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw, ImageFont, ImageOps
@@ -68,7 +67,7 @@ class Canvas:
             mosaic = self.figure.subplot_mosaic(
                 panels, width_ratios=widths, height_ratios=heights, subplot_kw={"axes_class": Panel}
             )
-        self.axes = [mosaic[name] for name in sorted(mosaic)]
+        self.axes: list[Any] = [mosaic[name] for name in sorted(mosaic)]
         self._agg = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[str, Any] = {}
 
@@ -130,12 +129,10 @@ def _data(ax: Axes) -> list[Artist]:
     return [*ax.images, *ax.patches, *ax.collections, *ax.lines, *ax.texts]
 
 
-def _wipe(ax: Axes) -> None:
-    drawn = _data(ax)
-    if not all(isinstance(artist, AxesImage) for artist in drawn):
-        ax.set_prop_cycle(STYLE["axes.prop_cycle"])
-    for artist in drawn:
+def _wipe(ax: Panel) -> None:
+    for artist in _data(ax):
         artist.remove()
+    ax.restart_colours()
     ax.containers.clear()
     ax.title.set_text("")
     ax.dataLim.set_points(Bbox.null().get_points())

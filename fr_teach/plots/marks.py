@@ -59,7 +59,7 @@ def bars(ax: Axes, heights: ArrayLike, colours: Any) -> None:
     tops = np.asarray(heights)[:, None] * [0, 1, 1, 0]
     sides = np.arange(len(tops))[:, None] + [-0.4, -0.4, 0.4, 0.4]
     boxes: Any = np.dstack([sides, tops])
-    ax.set_xlim(-0.6, len(tops) - 0.4)
+    ax.set(xlim=(-0.6, len(tops) - 0.4))
     ax.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0))
 
 

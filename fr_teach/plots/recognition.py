@@ -54,7 +54,7 @@ def residuals(ax: Axes, errors: Array, people: Array, *, truth: Any = None) -> N
     ax.set(ylim=(0, top))
     ax.title.set_text("Residual of each person: the smallest, ▼, wins")
     _people_axis(ax, people, truth)
-    ax.set_xlabel("person" if truth is None else "person (the true one is shaded)")
+    ax.set(xlabel="person" if truth is None else "person (the true one is shaded)")
 
 
 def explanation_picture(found: Explanation) -> Picture:
