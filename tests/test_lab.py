@@ -4,6 +4,7 @@ import weakref
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 from sklearn.pipeline import make_pipeline
 
@@ -77,11 +78,13 @@ def test_a_reused_canvas_paints_what_a_fresh_one_would():
         return draw
 
     used = plots.Canvas("ab")
+    frame = None
     for n in 1, 5, 4, 1, 5, 5:
         fresh = plots.Canvas("ab")
         fresh.paint(drawing(1))  # the first frame fixes the layout
         fresh._backgrounds = {"other": None}
-        np.testing.assert_array_equal(used.paint(drawing(n)), fresh.paint(drawing(n)))
+        frame = used.paint(drawing(n), reuse=frame)
+        np.testing.assert_array_equal(frame, fresh.paint(drawing(n)))
 
 
 def test_the_saved_output_is_a_png_without_the_widget():
@@ -165,6 +168,19 @@ def test_a_face_looks_as_imshow_shows_it(orl, limits):
     ours = frame(lambda ax: plots.face(ax, orl.images[0]))
     theirs = frame(lambda ax: ax.imshow(orl.images[0], "gray", vmin=0, vmax=1))
     assert np.abs(ours - theirs)[theirs > 0].mean() < 5
+
+
+def test_a_pasted_face_is_the_one_that_matplotlib_would_draw(orl):
+    ours, theirs = beside_matplotlib(lambda ax: plots.face(ax, orl.images[0]))
+    np.testing.assert_array_equal(ours, theirs)
+
+
+def test_stems_and_bars_set_automatic_limits():
+    stems, bars = Figure().subplots(2)
+    plots.stems(stems, [10, 30], [-4, 7], "red")
+    plots.bars(bars, [3, 50], "red")
+    np.testing.assert_allclose([*stems.get_xlim(), *stems.get_ylim()], [9, 31, -4.55, 7.55])
+    assert bars.get_ylim()[1] == pytest.approx(52.5)
 
 
 def test_a_move_lets_go_of_the_work_that_it_makes_stale():

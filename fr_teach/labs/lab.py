@@ -22,6 +22,8 @@ Limits = Mapping[str, tuple[float, float] | None]
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
 NOTICEABLE = 0.1  # seconds; a refit that takes longer says that it is working
 
+_clock = ThreadPoolExecutor(1)  # a new thread for each move would take longer
+
 
 class Lab(widgets.VBox):
     """Join a computation, a drawing and some controls into one widget.
@@ -67,6 +69,7 @@ class Lab(widgets.VBox):
         self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1)
         self._later: Iterator[Any] = iter(())
+        self._frame: Any = None
         self._rest: Future[None] | None = None
 
         width, height = map(int, self.canvas.figure.bbox.size)
@@ -135,8 +138,10 @@ class Lab(widgets.VBox):
         """Fit each range to the controls before it. A squeezed slider springs back later."""
         self._adjusting = True
         try:
+            values = None
             for name, control in self.controls.items():
-                limits = self.limits(**self.values)
+                if values != (values := self.values):
+                    limits = self.limits(**values)
                 control.disabled = name in limits and limits[name] is None
                 if span := limits.get(name):
                     control.max = max(control.max, span[1])  # min may never pass max
@@ -147,7 +152,7 @@ class Lab(widgets.VBox):
 
     def _show(self, result: Any) -> None:
         with self._lock:
-            self._frame = self.canvas.paint(partial(self.draw, result))
+            self._frame = self.canvas.paint(partial(self.draw, result), reuse=self._frame)
             self.result, self.error = result, None
             encoded = io.BytesIO()
             self._frame.save(encoded, "jpeg", quality=90, subsampling=0)  # far quicker than PNG
@@ -165,13 +170,19 @@ class Lab(widgets.VBox):
 
     @contextmanager
     def _working_if_slow(self) -> Iterator[None]:
-        notice = threading.Timer(NOTICEABLE, self._say, ["Working…"])
-        notice.start()
+        done = threading.Event()
+
+        def notice() -> None:
+            done.wait(NOTICEABLE)
+            with self._lock:  # or its words could land on top of the result's
+                if not done.is_set():
+                    self._say("Working…")
+
+        _clock.submit(notice)
         try:
             yield
         finally:
-            notice.cancel()
-            notice.join()  # or its words could land on top of the result's
+            done.set()
 
     @contextmanager
     def _errors_on_show(self, turn: int) -> Iterator[None]:

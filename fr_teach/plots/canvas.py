@@ -13,13 +13,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from fr_teach import privacy
 from fr_teach.plots import lettering
 from fr_teach.plots.names import FONT
 from fr_teach.plots.panel import Panel
+from fr_teach.plots.photo import Photo
 from fr_teach.plots.style import STYLE, WIDTH
 
 BACKGROUNDS_KEPT = 6
@@ -71,24 +71,33 @@ class Canvas:
         self._agg = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[str, Any] = {}
 
-    def paint(self, draw: Callable[..., object]) -> Image.Image:
-        """Wipe the last frame's data, call `draw(*axes)`, and return the new frame."""
+    def paint(self, draw: Callable[..., object], reuse: Image.Image | None = None) -> Image.Image:
+        """Wipe the last frame's data, call `draw(*axes)`, and return the new frame.
+
+        It is quicker to `reuse` the memory of an earlier frame that is no longer needed.
+        """
         for ax in self.axes:
-            _wipe(ax)
+            ax.wipe()
         draw(*self.axes)
         self._restore_background(repr([_frame(ax) for ax in self.axes]))
-        plain = []
+        photos, texts = [], []  # Pillow paints these faster
         for ax in self.axes:
-            ax.apply_aspect()
-            titles = [ax.title] if ax.title.get_text() else []
-            for artist in sorted(_data(ax) + titles, key=Artist.get_zorder):
+            ax.fit_box()
+            data, titles = ax.data(), [ax.title] if ax.title.get_text() else []
+            for artist in sorted(data + titles, key=Artist.get_zorder):
                 if isinstance(artist, Text) and lettering.is_plain(artist):
-                    plain.append(artist)
+                    texts.append(artist)
+                elif isinstance(artist, Photo) and len(data) == 1 and artist.fills_its_axes():
+                    photos.append(artist)
                 else:
                     ax.draw_artist(artist)
         pixels = self._agg.buffer_rgba()
-        frame = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
-        for text in plain:
+        frame = reuse or Image.new("RGB", pixels.shape[1::-1])
+        frame.frombytes(pixels, "raw", "RGBX")
+        for photo in photos:
+            grey, left, bottom = photo.scaled()
+            frame.paste(grey, (left, frame.height - bottom - grey.height))
+        for text in texts:
             lettering.write(frame, text, self.figure.dpi)
         return frame
 
@@ -101,7 +110,7 @@ class Canvas:
             self.figure.draw_without_rendering()
             self.figure.set_layout_engine("none")
         shown = [
-            artist for ax in self.axes for artist in [*_data(ax), ax.title] if artist.get_visible()
+            artist for ax in self.axes for artist in [*ax.data(), ax.title] if artist.get_visible()
         ]
         for artist in shown:
             artist.set_visible(False)
@@ -123,21 +132,6 @@ def still(frame: Image.Image, sentence: str, caption: Sequence[str] = ()) -> Pic
     png = io.BytesIO()
     page.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png")
     return Picture(png.getvalue(), sentence)
-
-
-def _data(ax: Axes) -> list[Artist]:
-    return [*ax.images, *ax.patches, *ax.collections, *ax.lines, *ax.texts]
-
-
-def _wipe(ax: Panel) -> None:
-    for artist in _data(ax):
-        artist.remove()
-    ax.restart_colours()
-    ax.containers.clear()
-    ax.title.set_text("")
-    ax.dataLim.set_points(Bbox.null().get_points())
-    ax.ignore_existing_data_limits = True
-    ax.set_autoscale_on(True)
 
 
 def _frame(ax: Axes) -> list[Any]:

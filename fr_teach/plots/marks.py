@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import Collection, LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, Rectangle
 from matplotlib.ticker import FixedLocator
@@ -36,7 +36,7 @@ def stems(ax: Axes, x: ArrayLike, heights: ArrayLike, colours: Any, *, width: fl
     colours = colours if isinstance(colours, str) else np.asarray(colours)[shown]
     ends = np.dstack([np.asarray(x)[shown, None] * [1, 1], heights[shown, None] * [0, 1]])
     rule(ax, y=0)
-    ax.add_collection(LineCollection(list(ends), colors=colours, linewidths=width, zorder=2))
+    _add(ax, LineCollection(list(ends), colors=colours, linewidths=width, zorder=2), ends)
 
 
 def rule(ax: Axes, *, x: float | None = None, y: float = 0, **style: Any) -> None:
@@ -60,7 +60,14 @@ def bars(ax: Axes, heights: ArrayLike, colours: Any) -> None:
     sides = np.arange(len(tops))[:, None] + [-0.4, -0.4, 0.4, 0.4]
     boxes: Any = np.dstack([sides, tops])
     ax.set(xlim=(-0.6, len(tops) - 0.4))
-    ax.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0))
+    _add(ax, PolyCollection(boxes, facecolors=colours, linewidths=0), boxes)
+
+
+def _add(ax: Axes, shapes: Collection, corners: Array) -> None:
+    """`ax.add_collection`, which is slow to find the corners for itself."""
+    ax.add_collection(shapes, autolim=False)
+    ax.update_datalim(corners.reshape(-1, 2))
+    ax.autoscale(None)  # type: ignore[arg-type]  # only the limits that are automatic
 
 
 def against_truth(ax: Axes, found: Array, truth: Array, colour: str) -> None:

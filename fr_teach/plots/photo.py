@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import NoNorm
 from matplotlib.image import AxesImage
-from matplotlib.transforms import Bbox
-from PIL import Image
+from PIL import Image, ImageOps
 
 from fr_teach.checks import Array
 
@@ -27,15 +26,23 @@ class Photo(AxesImage):
         self.set_clip_box(ax.bbox)
         ax.set_aspect("equal")
 
-    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
-        """The pixels as they go on the page, bottom row first, and where they go."""
-        place: Bbox = self.get_window_extent()
-        left, bottom, right, top = np.multiply(place.extents, magnification).round().astype(int)
-        upright = left < right and bottom < top
-        if unsampled or not upright or place.width > self.axes.bbox.width + 1:
-            return super().make_image(renderer, magnification, unsampled)  # flipped, or zoomed in
-        grey = Image.fromarray(np.asarray(self.get_array())[::-1])
+    def fills_its_axes(self) -> bool:
+        """Whether it shows whole and opaque: not zoomed, flipped or faded since it was made."""
+        view = *self.axes.get_xlim(), *self.axes.get_ylim()
+        return view == tuple(self._extent) and self.get_visible() and self.get_alpha() is None
+
+    def scaled(self, magnification: float = 1) -> tuple[Image.Image, int, int]:
+        """The picture at the size of its axes, and the place of its bottom left corner."""
+        left, bottom, right, top = (round(x * magnification) for x in self.axes.bbox.extents)
+        grey = Image.fromarray(np.asarray(self.get_array()))
         blocky = grey.height < 40  # a thumbnail should show its pixels
         method = Image.Resampling.NEAREST if blocky else Image.Resampling.BILINEAR
-        pixels = np.array(grey.resize((right - left, top - bottom), method).convert("RGBA"))
+        return grey.resize((max(right - left, 1), max(top - bottom, 1)), method), left, bottom
+
+    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
+        """The pixels as matplotlib wants them, bottom row first, and where they go."""
+        if unsampled or not self.fills_its_axes():
+            return super().make_image(renderer, magnification, unsampled)
+        grey, left, bottom = self.scaled(magnification)
+        pixels = np.array(ImageOps.flip(grey).convert("RGBA"))
         return pixels, left / magnification, bottom / magnification, None

@@ -41,8 +41,13 @@ def one_blas_thread(*, when: bool = True) -> Iterator[None]:
     if not when or not _in_use.acquire(blocking=False):
         yield
         return
+    # `_blas.limit` does the same, but first gathers every library's whole description.
+    counts = [(library, library.num_threads) for library in _blas.lib_controllers]
     try:
-        with _blas.limit(limits=1):
-            yield
+        for library, _ in counts:
+            library.set_num_threads(1)
+        yield
     finally:
+        for library, count in counts:
+            library.set_num_threads(count)
         _in_use.release()
