@@ -21,8 +21,6 @@ def nth_largest(magnitudes: Array, nth: int) -> Array:
     rows, n = magnitudes.shape
     if nth > n:
         return np.zeros(rows)
-    if nth <= min(8, rows / 8):  # then that is quicker than a partial sort
-        return largest(magnitudes, nth)[1][:, -1]
     # Non-negative floats sort as their bit patterns do, and integers sort faster.
     bits = magnitudes.view(f"i{magnitudes.itemsize}")
     return np.partition(bits, n - nth, axis=1)[:, n - nth].view(magnitudes.dtype)
