@@ -4,12 +4,14 @@ import subprocess
 import sys
 import tracemalloc
 from functools import partial
+from time import perf_counter
 
 import numpy as np
 from common import gaussian_problem, heading, ms, row, timed, yale_b
 from sklearn.pipeline import make_pipeline
 
 import fr_teach as fr
+from fr_teach import labs
 
 
 def estimators():
@@ -91,6 +93,19 @@ def single_calls():
         row(name, ms(timed(call, 1)[1]))
 
 
+def playground_on_yale_b():
+    heading("The playground on Yale B: the kernel's time to its first picture", "Move", "Time")
+    lab = labs.playground(yale_b())
+    for name, value in [
+        ("probe", 100), ("per_person", 16), ("per_person", 32),
+        ("dimension", 120), ("dimension", 500), ("probe", 200),
+    ]:  # fmt: skip
+        control, start = lab.controls[name], perf_counter()
+        control.value = value
+        row(f"{control.description} to {value}", ms(perf_counter() - start))
+        lab.set()  # lets the accuracy fill in
+
+
 def growth():
     heading(
         "Growth, on synthetic faces: WD(120) + SRC, 32 a person",
@@ -117,4 +132,5 @@ def growth():
 if __name__ == "__main__":
     estimators()
     single_calls()
+    playground_on_yale_b()
     growth()
