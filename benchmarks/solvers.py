@@ -53,7 +53,7 @@ def against_spams(D, Y, lam):
     theirs, their_time = timed(lambda: spams.lasso(Y_f, D=D_f, lambda1=lam, numThreads=THREADS))
     excess = objectives(D, Y, ours, lam) / objectives(D, Y, theirs.toarray(), lam) - 1
     assert np.abs(excess).max() < 1e-3
-    return our_time, their_time, f"{max(excess.max(), 0):.0e}"
+    return our_time, their_time, f"{max(excess.max(), 0):.1e}"
 
 
 def encode(D, Y, algorithm):

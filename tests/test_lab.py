@@ -223,6 +223,15 @@ def test_short_rows_give_the_features_that_pixels_give(orl, name):
         np.testing.assert_allclose(ours, theirs, atol=2e-3 * np.abs(theirs).max())
 
 
+@pytest.mark.parametrize("name", ["Downsample", "Random"])
+def test_features_made_in_batches_are_those_of_the_split(orl, name):
+    features, parts = Workbench(orl).features(name, 30, 4), orl.split(4)
+    full = FEATURES[name](30, orl.images.shape[1:]).fit(parts[0].images)
+    for rows, part in zip([features.train_rows, features.test_rows], parts, strict=True):
+        np.testing.assert_allclose(rows, full.transform(part.images), atol=1e-3)
+    np.testing.assert_array_equal(features.test.pictures(7), parts[1].images[7])
+
+
 @pytest.mark.parametrize("lam", [1, 0.03, 1e-4])
 def test_a_path_shown_early_is_the_start_of_the_whole_path(orl, lam):
     first, *_, last = labs.lasso_path(orl).compute(lam=lam, per_person=3, probe=7)

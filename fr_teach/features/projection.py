@@ -29,7 +29,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
 
     def transform(self, X: ArrayLike) -> Array:
         """Return one row of features for each image."""
-        return self._project(self._scaled(self._rows(X)))
+        return self._project(self._rows(X))
 
     def _scaled(self, rows: Array) -> Array:
         return normalize(rows) if self.unit_length else rows
@@ -51,7 +51,8 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RowEstimator
 
     def _project(self, rows: Array) -> Array:
         W, mean = self.components_.astype(rows.dtype, copy=False), self.mean_.astype(rows.dtype)
-        return np.vstack([(rows[part] - mean) @ W.T for part in gen_batches(len(rows), 128)])
+        batches = (self._scaled(rows[part]) for part in gen_batches(len(rows), 128))
+        return np.vstack([(batch - mean) @ W.T for batch in batches])
 
     def inverse_transform(self, X: ArrayLike) -> Array:
         """Return the images nearest the mean that have these features: what the features keep."""

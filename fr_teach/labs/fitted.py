@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import gen_batches
 
 from fr_teach.checks import Array
 from fr_teach.classifiers.explanation import Explanation, explain
 from fr_teach.data.faceset import FaceSet
 from fr_teach.features.eigen import Eigenfaces
+from fr_teach.features.generic import Downsample, RandomFaces
 
 MOST_SPANNED = 1200  # images; with more, finding their span takes longer than it saves
+BATCH_BYTES = 3_000_000  # a larger copy needs fresh memory, which is slow to get
 
 
 def span_of(images: Array) -> Eigenfaces | None:
@@ -49,8 +52,12 @@ class Features:
     def __init__(self, transformer: Any, train: Part, test: Part, short: Array | None) -> None:
         self.transformer, self.train, self.test = transformer, train, test
         self.source = train.whole.images if short is None else short
-        inputs = train.faces.images if short is None else short[train.positions]
-        self.train_rows: Array = transformer.fit_transform(inputs, train.labels)
+        if isinstance(transformer, Downsample | RandomFaces):  # they learn only the image size
+            transformer.fit(self.source[:1])
+            self.train_rows = self._rows(train)
+        else:
+            inputs = train.faces.images if short is None else short[train.positions]
+            self.train_rows = transformer.fit_transform(inputs, train.labels)
 
     def test_inputs(self, which: Any) -> Array:
         """What the transformer reads for those test images."""
@@ -58,7 +65,12 @@ class Features:
 
     @cached_property
     def test_rows(self) -> Array:
-        return self.transformer.transform(self.test_inputs(slice(None)))
+        return self._rows(self.test)
+
+    def _rows(self, part: Part) -> Array:
+        batches = gen_batches(len(part), max(1, BATCH_BYTES // self.source[0].nbytes))
+        inputs = (self.source[part.positions[batch]] for batch in batches)
+        return np.vstack([self.transformer.transform(batch) for batch in inputs])
 
 
 class Recogniser:
