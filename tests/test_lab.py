@@ -4,6 +4,7 @@ import weakref
 
 import numpy as np
 import pytest
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 from sklearn.pipeline import make_pipeline
@@ -132,8 +133,9 @@ def darkness(pixels):
 def beside_matplotlib(draw):
     """A canvas's frame, and the same figure as matplotlib alone draws it."""
     canvas = plots.Canvas()
-    frame = darkness(canvas.paint(draw))
-    canvas.figure.canvas.draw()
+    with rc_context({"text.hinting": "default"}):  # before 3.11, its own hinting was bolder
+        frame = darkness(canvas.paint(draw))
+        canvas.figure.canvas.draw()
     return frame, darkness(canvas.figure.canvas.buffer_rgba())
 
 
