@@ -1,7 +1,7 @@
 """A lesson in JupyterLab in Chromium, with each of its labs beside the `interact` version.
 
 Selenium drives it. Playwright, which the tests use, records every message and picture as it
-arrives, and that adds some 4 ms to each move.
+arrives, which adds several milliseconds to each move.
 """
 
 import re
