@@ -155,3 +155,13 @@ def test_a_large_set_still_knows_its_rank(monkeypatch):
     monkeypatch.setattr("fr_teach.features.projection.LARGE", 500)
     with pytest.raises(ValueError, match="from 1 to 8"):
         fr.Eigenfaces(20).fit(low_rank(np.random.default_rng(0)))
+
+
+def test_float32_images_lose_nothing_but_the_last_rounding(orl):
+    # At N − c the weights are huge and nearly cancel, so a sum in float32 would show.
+    train = orl.split(5)[0]
+    single, double = (
+        fr.Fisherfaces(n_pca=160).fit(images, train.labels).components_
+        for images in (train.images, train.images.astype(float))
+    )
+    np.testing.assert_allclose(single, double, rtol=1e-6, atol=1e-8 * np.abs(double).max())

@@ -116,7 +116,8 @@ class PrincipalAxes:
         if not self._via_gram:
             return (weights @ self._vectors.T[:count]).astype(dtype)
         of_images = weights / np.sqrt(self.eigenvalues[:count]) @ self._vectors.T[:count]
-        return of_images.astype(dtype) @ self._rows  # any mean cancels, as each row then sums to 0
+        # In float32, large weights that nearly cancel would leave their rounding behind.
+        return np.hstack([(of_images @ X).astype(dtype) for X in self._slabs()])
 
     def _gram_times(self, block: Array) -> Array:
         product = np.zeros_like(block)
