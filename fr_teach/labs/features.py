@@ -36,8 +36,7 @@ def feature_gallery(faces: FaceSet | None = None) -> Lab:
         recogniser = bench.recogniser(features, dimension, per_person, SRC)
         fitted = recogniser.features
         W, probe = fitted.transformer.components_, fitted.test.pictures(-1)
-        row = fitted.transformer.transform(fitted.test_inputs([-1]))
-        kept_row = fitted.transformer.inverse_transform(row).reshape(1, -1)
+        kept_row = fitted.transformer.inverse_transform([fitted.test_row(-1)]).reshape(1, -1)
         images = bench.as_images(
             np.vstack([W[np.minimum([0, 1, len(W) - 1], len(W) - 1)], kept_row])
         )

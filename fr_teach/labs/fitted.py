@@ -63,6 +63,10 @@ class Features:
         """What the transformer reads for those test images."""
         return self.source[self.test.positions[which]]
 
+    def test_row(self, position: int) -> Array:
+        """One test image's features, without working out all the others'."""
+        return self.transformer.transform(self.test_inputs([position]))[0]
+
     @cached_property
     def test_rows(self) -> Array:
         return self._rows(self.test)

@@ -73,8 +73,7 @@ def lasso_path(faces: FaceSet | None = None) -> Lab:
     bench = Workbench(faces)
 
     def path(recogniser: Recogniser, probe: int, lam: float) -> Array:
-        features = recogniser.features
-        row = features.transformer.transform(features.test_inputs([probe - 1]))[0]
+        row = recogniser.features.test_row(probe - 1)
         # A tight tolerance chooses the exact method, whose history is the corners of the path.
         D, y = recogniser.classifier.dictionary_, row / (np.linalg.norm(row) or 1)
         corners = lasso(D, y, lam, tol=1e-6, history=True).history

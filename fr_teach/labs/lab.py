@@ -138,15 +138,16 @@ class Lab(widgets.VBox):
         """Fit each range to the controls before it. A squeezed slider springs back later."""
         self._adjusting = True
         try:
-            values = None
+            limits = self.limits(**self.values)
             for name, control in self.controls.items():
-                if values != (values := self.values):
-                    limits = self.limits(**values)
+                before = control.value
                 control.disabled = name in limits and limits[name] is None
                 if span := limits.get(name):
                     control.max = max(control.max, span[1])  # min may never pass max
                     control.min, control.max = span
                     control.value = self._wanted[name]
+                if control.value != before:
+                    limits = self.limits(**self.values)
         finally:
             self._adjusting = False
 

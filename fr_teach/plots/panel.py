@@ -35,7 +35,7 @@ class Panel(Axes):
         return self.get_aspect(), self.get_box_aspect(), self.viewLim.get_points().tolist()
 
     def data(self) -> list[Artist]:
-        """What has been drawn on the panel: images, patches, collections, lines and texts."""
+        """Everything drawn on the panel, without its axes, title and legend."""
         return list(self._children)  # type: ignore[attr-defined]
 
     def wipe(self) -> None:
