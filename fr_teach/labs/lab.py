@@ -76,8 +76,8 @@ class Lab(widgets.VBox):
         fixed = {"max_width": "100%", "height": "auto", "margin": "2px 0"}
         self.picture = widgets.Image(format="url", width=width, height=height, layout=fixed)
         self.caption = widgets.HTML(layout={"min_height": "3.2em", "max_width": f"{width}px"})
-        row = [*self.controls.values(), *([_play_button(self.controls[play])] if play else [])]
-        panel = widgets.HBox(row, layout={"flex_flow": "row wrap", "max_width": "70em"})
+        wrapped = {"flex_flow": "row wrap", "max_width": "70em"}
+        panel = widgets.HBox(list(self.controls.values()), layout=wrapped)
         super().__init__([panel, self.picture, self.caption])
         self.add_class("fr-lab")
 
@@ -86,6 +86,8 @@ class Lab(widgets.VBox):
         self._show(last)
         for name, control in self.controls.items():
             control.observe(partial(self._moved, name), "value")
+        if play:  # last, so that the button hears of a move after the picture has gone out
+            panel.children += (_play_button(self.controls[play]),)
 
     @property
     def values(self) -> dict[str, Any]:
@@ -218,5 +220,6 @@ def _setting(control: widgets.Widget) -> str:
 def _play_button(slider: widgets.Widget) -> widgets.Widget:
     button = widgets.Play(slider.value, min=slider.min, max=slider.max, interval=450)
     for name in "value", "max":
-        widgets.jslink((slider, name), (button, name))
+        # With `jslink`, the browser would report every move twice.
+        widgets.link((slider, name), (button, name))
     return button
