@@ -15,6 +15,10 @@ def open_lab(folder: Path, options: list[str]) -> None:
     """Run JupyterLab in `folder` on the first lesson, until the user stops it."""
     from jupyterlab.labapp import LabApp
 
+    # Each slider move makes the kernel busy, and to show that in the tab's icon and the toolbar
+    # delays the picture. `labconfig`, beside this file, leaves it to the status bar.
+    config_path = os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent)
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
     is_root = sys.platform != "win32" and os.geteuid() == 0
     LabApp.launch_instance(
         [
