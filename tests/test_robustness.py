@@ -50,3 +50,12 @@ def test_the_impostor_labs_point_lies_on_its_curve():
     at = np.mean(scores.impostor >= threshold)
     below, above = np.interp([at - 1e-9, at + 1e-9], false, true)
     assert below - 1e-6 <= np.mean(scores.genuine >= threshold) <= above + 1e-6
+
+
+def test_a_large_set_shows_a_sample_of_its_probes_first():
+    lab = labs.impostors(fr.light_stage(12, 48, size=(16, 14)))
+    first, last = lab.compute(threshold=0.2, per_person=4)
+    assert "sample" in lab.describe(first) and "sample" not in lab.describe(last)
+    assert (len(last[0].genuine), len(last[0].impostor)) == (9 * 44, 3 * 48)
+    np.testing.assert_allclose(first[0].genuine, last[0].genuine[::20], atol=0.03)
+    assert len(list(lab.compute(threshold=0.3, per_person=4))) == 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -51,6 +51,10 @@ def feature_gallery(faces: FaceSet | None = None) -> Lab:
         plots.face(axes[3], r.probe, "A test image")
         plots.face(axes[4], r.kept, "What is kept of it")
 
+    def preview(values: dict[str, Any], *axes: Axes) -> None:
+        last = bench.probes(values["per_person"])[1]
+        plots.face(axes[3], bench.probe_image(**values, probe=last), "A test image")
+
     def describe(r: Gallery) -> str:
         score = "working…" if r.accuracy is None else f"{r.accuracy:.1%}."
         return (
@@ -63,7 +67,8 @@ def feature_gallery(faces: FaceSet | None = None) -> Lab:
         "per_person": bench.size_slider(),
         "dimension": slider("feature dimension", 1, 30, 30, slow=True),
     }
-    return Lab(compute, draw, describe, controls, limits=bench.limits, panels="abcde", height=2.2)
+    layout: dict[str, Any] = {"panels": "abcde", "height": 2.2}
+    return Lab(compute, draw, describe, controls, limits=bench.limits, preview=preview, **layout)
 
 
 def fisher_direction() -> Lab:

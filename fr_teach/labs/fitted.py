@@ -12,20 +12,9 @@ from sklearn.utils import gen_batches
 from fr_teach.checks import Array
 from fr_teach.classifiers.explanation import Explanation, explain
 from fr_teach.data.faceset import FaceSet
-from fr_teach.features.eigen import Eigenfaces
 from fr_teach.features.generic import Downsample, RandomFaces
 
-MOST_SPANNED = 1200  # images; with more, finding their span takes longer than it saves
 BATCH_BYTES = 3_000_000  # a larger copy needs fresh memory, which is slow to get
-
-
-def span_of(images: Array) -> Eigenfaces | None:
-    """A map from these images to short rows with the same lengths and angles, if it saves time.
-
-    PCA and what builds on it depend on nothing else, so the rows give the same features, sooner.
-    """
-    worthwhile = len(images) < min(MOST_SPANNED, images[0].size)
-    return Eigenfaces(center=False).fit(images) if worthwhile else None
 
 
 class Part:

@@ -21,6 +21,7 @@ Limits = Mapping[str, tuple[float, float] | None]
 
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
 NOTICEABLE = 0.1  # seconds; a refit that takes longer says that it is working
+LONG = 0.25  # seconds; a refit that takes longer shows its preview
 
 _clock = ThreadPoolExecutor(1)  # a new thread for each move would take longer
 
@@ -39,6 +40,8 @@ class Lab(widgets.VBox):
     controls : {argument of `compute`: `slider`, `log_slider` or `choice`}
     limits : `limits(**values)` gives {name: (low, high)} for sliders whose range depends on
         earlier controls, and {name: None} for controls that do not apply at present
+    preview : `preview(values, *axes)` draws what needs no fitting, such as the probe. It is
+        shown while a `slow` slider or a menu keeps the first result waiting, from another thread.
     play : the name of a whole-number slider that gets a play button
     **layout : the panels and their sizes; see `plots.Canvas`
 
@@ -56,11 +59,12 @@ class Lab(widgets.VBox):
         controls: Mapping[str, widgets.Widget],
         *,
         limits: Callable[..., Limits] = lambda **_: {},
+        preview: Callable[..., object] | None = None,
         play: str | None = None,
         **layout: Any,
     ) -> None:
         self.compute, self.draw, self.describe, self.limits = compute, draw, describe, limits
-        self.controls = dict(controls)
+        self.controls, self.preview = dict(controls), preview
         self.canvas = Canvas(**layout)
         self.error: Exception | None = None
         self._wanted = self.values
@@ -114,7 +118,7 @@ class Lab(widgets.VBox):
         self._wanted[name] = change.new
         live, start = getattr(change.owner, "continuous_update", False), time.monotonic()
         # On a quick job, BLAS's threads only wait for cores that the browser is using.
-        quick = live or self._seconds.get(name, 0) < 2 * NOTICEABLE
+        quick = live or self._seconds.get(name, 0) < NOTICEABLE
         with self._errors_on_show(self._turn), one_blas_thread(when=quick):
             with nullcontext() if live else self._working_if_slow():
                 self._follow_limits()
@@ -157,12 +161,15 @@ class Lab(widgets.VBox):
         with self._lock:
             self._frame = self.canvas.paint(partial(self.draw, result), reuse=self._frame)
             self.result, self.error = result, None
-            encoded = io.BytesIO()
-            self._frame.save(encoded, "jpeg", quality=90, subsampling=0)  # far quicker than PNG
-            # Plain bytes would become a blob, which takes a browser 7 ms longer to load.
-            self.picture.value = b"data:image/jpeg;base64," + base64.b64encode(encoded.getvalue())
+            self._transmit(self._frame)
             self.sentence = self.describe(result)
             self._say(self.sentence)
+
+    def _transmit(self, frame: Any) -> None:
+        encoded = io.BytesIO()
+        frame.save(encoded, "jpeg", quality=90, subsampling=0)  # far quicker than PNG
+        # Plain bytes would become a blob, which takes a browser 7 ms longer to load.
+        self.picture.value = b"data:image/jpeg;base64," + base64.b64encode(encoded.getvalue())
 
     def _say(self, text: str) -> None:
         # The class stops JupyterLab from reading a "$" in someone's name as a formula.
@@ -180,6 +187,11 @@ class Lab(widgets.VBox):
             with self._lock:  # or its words could land on top of the result's
                 if not done.is_set():
                     self._say("Working…")
+            while not done.wait(LONG - NOTICEABLE) and self._adjusting:
+                pass  # the values may still be out of range
+            with self._lock:
+                if self.preview and not done.is_set():
+                    self._transmit(self.canvas.paint(partial(self.preview, self.values)))
 
         _clock.submit(notice)
         try:

@@ -14,7 +14,8 @@ from fr_teach.features.eigen import Eigenfaces, WDFaces
 from fr_teach.features.generic import Downsample, RandomFaces
 from fr_teach.features.projection import PrincipalAxes
 from fr_teach.labs.controls import slider
-from fr_teach.labs.fitted import Features, Part, Recogniser, span_of
+from fr_teach.labs.fitted import Features, Part, Recogniser
+from fr_teach.labs.span import Span, span_of
 
 MOST_DIMENSIONS = 600
 
@@ -104,8 +105,6 @@ class Workbench:
         if self.short_rows is not None:
             fewer._span = self._span
             fewer.short_rows = self.short_rows[np.isin(self.faces.labels, fewer.faces.people)]
-        if self._all_independent:  # then so is any part
-            fewer._all_independent = True
         return fewer
 
     def compact(self, per_person: int) -> tuple[Array, Array]:
@@ -118,18 +117,18 @@ class Workbench:
     def as_images(self, rows: Array) -> Array:
         """Turn rows of pixels, or the short rows of `compact`, into images."""
         shape = self.faces.images.shape[1:]
-        if self._span is not None and rows.shape[1:] == self._span.eigenvalues_.shape:
-            rows = rows.astype(np.float32) @ self._span.components_
+        if self._span is not None and rows.shape[1:] == self._span.rows.shape[1:]:
+            rows = self._span.pixels(rows.astype(np.float32))
         return rows.reshape(-1, *shape)
 
     @cached_property
-    def _span(self) -> Eigenfaces | None:
+    def _span(self) -> Span | None:
         return span_of(self.faces.images)
 
     @cached_property
     def short_rows(self) -> Array | None:
         """A short row for each image, if `span_of` offers them."""
-        return None if self._span is None else self._span.transform(self.faces.images)
+        return None if self._span is None else self._span.rows
 
     def feature_names(self) -> list[str]:
         """The features that this set has enough images for."""
@@ -153,6 +152,10 @@ class Workbench:
         """The numbers of the test images, counted from 1."""
         return 1, len(self.faces) - per_person * len(self.faces.people)
 
+    def probe_image(self, per_person: int, probe: int, **_: Any) -> Array:
+        """The test image with that number. It uses no stage, so it is safe during a refit."""
+        return Part(self.faces, ~self.faces.training_mask(per_person)).pictures(probe - 1)
+
     def limits(self, per_person: int, features: str = "Downsample", **_: Any) -> dict[str, Any]:
         """`Lab` limits for sliders named "per_person", "dimension" and "probe", in that order."""
         return {
@@ -168,15 +171,11 @@ class Workbench:
 
     def rank(self, per_person: int) -> int:
         """How many directions the training images span around their mean."""
-        if self._all_independent:
+        if self._span is not None and self._span.independent:
             return per_person * len(self.faces.people) - 1
         if per_person not in self._ranks:
             self._ranks[per_person] = _centred_rank(self.compact(per_person)[0])
         return self._ranks[per_person]
-
-    @cached_property
-    def _all_independent(self) -> bool:
-        return self.short_rows is not None and _centred_rank(self.short_rows) == len(self.faces) - 1
 
 
 def _centred_rank(images: Array) -> int:

@@ -1,6 +1,7 @@
 """Lesson 11: lifting off a disguise, and turning strangers away."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +16,17 @@ from fr_teach.data.degrade import corrupt, occlude
 from fr_teach.data.faceset import FaceSet
 from fr_teach.features.generic import Downsample
 from fr_teach.labs.controls import slider
-from fr_teach.labs.fitted import span_of
 from fr_teach.labs.lab import Lab
 from fr_teach.labs.models import Workbench, thumbnail_shape
+from fr_teach.labs.span import span_of
 from fr_teach.labs.vectors import pixel_distances
 from fr_teach.plots import marks
 from fr_teach.plots.recognition import residuals
 from fr_teach.plots.style import COLOUR, PEOPLE
 
 PIXELS = 1320  # 40×33 for ORL: few enough to answer at once
+MOST_AT_ONCE = 500  # images; a larger set first shows a sample of its probes
+SAMPLE = 20  # probes of each kind
 BINS = np.linspace(0, 1, 21)
 
 
@@ -89,6 +92,7 @@ class Scores(NamedTuple):
     genuine: Array
     impostor: Array
     curves: dict[str, tuple[Array, Array]]
+    is_sample: bool = False
 
 
 def score(train: Array, labels: Array, genuine: Array, impostors: Array) -> Scores:
@@ -128,13 +132,13 @@ def draw_gate(gate: tuple[Scores, float], spread: Axes, roc: Axes) -> None:
 
 
 def describe_gate(gate: tuple[Scores, float]) -> str:
-    (genuine, impostor, curves), threshold = gate
+    (genuine, impostor, curves, is_sample), threshold = gate
     index, neighbour = (auc(*curve) for curve in curves.values())
     return (
         f"A threshold of {threshold:.2f} accepts {np.mean(genuine >= threshold):.0%} of the "
         f"{len(genuine)} genuine probes and {np.mean(impostor >= threshold):.0%} of the "
         f"{len(impostor)} impostors. Area under the curve: {index:.2f} for the index, "
-        f"{neighbour:.2f} for nearest neighbour."
+        f"{neighbour:.2f} for nearest neighbour." + " These are a sample. Working…" * is_sample
     )
 
 
@@ -144,16 +148,24 @@ def impostors(faces: FaceSet | None = None) -> Lab:
     most_images_first = small.people[np.argsort(-small.counts, kind="stable")]
     enrolled = np.isin(small.labels, most_images_first[: 3 * len(small.people) // 4])
     span = span_of(small.images)
-    rows = small.images if span is None else span.transform(small.images)
+    rows = small.images if span is None else span.rows
     known, members, strangers = small[enrolled], rows[enrolled], rows[~enrolled]
 
-    @lru_cache(16)
-    def scores(per_person: int) -> Scores:
-        train = known.training_mask(per_person)
-        return score(members[train], known.labels[train], members[~train], strangers)
+    complete: dict[int, Scores] = {}
 
-    def compute(threshold: float, per_person: int) -> tuple[Scores, float]:
-        return scores(per_person), threshold
+    def scores(per_person: int, most: int) -> Scores:
+        train = known.training_mask(per_person)
+        probes = (kind[:: -(-len(kind) // most)] for kind in (members[~train], strangers))
+        return score(members[train], known.labels[train], *probes)
+
+    sample = cache(lambda per_person: scores(per_person, SAMPLE)._replace(is_sample=True))
+
+    def compute(threshold: float, per_person: int) -> Iterator[tuple[Scores, float]]:
+        if per_person not in complete:
+            if len(rows) > MOST_AT_ONCE:
+                yield sample(per_person), threshold
+            complete[per_person] = scores(per_person, len(rows))
+        yield complete[per_person], threshold
 
     controls = {
         "threshold": slider("threshold τ", 0, 1, 0.2, step=0.01),

@@ -19,9 +19,10 @@ from fr_teach.experiments.steps import nearest_neighbour
 from fr_teach.experiments.wd_paper import leading
 from fr_teach.labs.controls import slider
 from fr_teach.labs.curves import Curve, Tracer
-from fr_teach.labs.fitted import Features, Recogniser, span_of
+from fr_teach.labs.fitted import Features, Recogniser
 from fr_teach.labs.lab import Lab, Limits
 from fr_teach.labs.models import Workbench
+from fr_teach.labs.span import span_of
 from fr_teach.plots.recognition import coefficients
 from fr_teach.plots.scores import scores
 from fr_teach.plots.style import COLOUR
@@ -71,6 +72,9 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
         curve.set(xlim=(0, MOST_ATOMS + 1), xlabel="sparsity k")
         curve.title.set_text("All the probes")
 
+    def preview(values: dict[str, Any], probe: Axes, *_: Axes) -> None:
+        plots.face(probe, bench(values["people"]).probe_image(**values), "One probe")
+
     def describe(r: Trial) -> str:
         n, m = r.features.train_rows.shape
         named = r.found.people[r.found.residuals.argmin()]
@@ -96,7 +100,8 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
         "k": slider("sparsity k", 1, MOST_ATOMS, 5),
         "probe": slider("probe", 1, len(faces), 20),
     }
-    return Lab(compute, draw, describe, controls, limits=limits, panels="abc", widths=[1, 3.4, 2])
+    layout: dict[str, Any] = {"panels": "abc", "widths": [1, 3.4, 2]}
+    return Lab(compute, draw, describe, controls, limits=limits, preview=preview, **layout)
 
 
 def spoil(images: Array, misalignment: float, blurring: float = 0) -> Array:
@@ -127,7 +132,7 @@ def features_or_solver(faces: FaceSet | None = None) -> Lab:
     @lru_cache(1)
     def spoilt(misalignment: float, blurring: float) -> Array:
         images = spoil(faces.images, misalignment, blurring)
-        return images if (span := span_of(images)) is None else span.transform(images)
+        return images if (span := span_of(images)) is None else span.rows
 
     def compute(per_person: int, misalignment: float, blurring: float) -> Iterator[Square]:
         shown = spoil(samples(faces, 2), misalignment, blurring)
