@@ -30,7 +30,7 @@ def test_the_four_sliders_in_jupyterlab(tmp_path):
         run_all(page)
         lab = page.locator(".fr-lab")
         expect(lab).to_have_count(1)
-        expect(page.locator("#jp-main-statusbar .jp-Notebook-ExecutionIndicator")).to_be_visible()
+        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_count(0)
         assert "faviconbusy" in page.locator("#jupyter-config-data").text_content()
         lab.scroll_into_view_if_needed()
         move_and_see_a_change(page, lab, "λ", 0.8)

@@ -44,7 +44,9 @@ class Workbench:
 
     def __init__(self, faces: FaceSet | None) -> None:
         self.faces = load_orl() if faces is None else faces
-        if len(self.faces.people) < 2 or self.faces.max_per_person < 1:
+        # Each move asks for these several times, and the set would count them afresh.
+        self.n_people, self.max_per_person = len(self.faces.people), self.faces.max_per_person
+        if self.n_people < 2 or self.max_per_person < 1:
             raise ValueError(
                 f"faces must hold at least 2 people, and 2 images of someone; got {self.faces!r}."
             )
@@ -132,12 +134,12 @@ class Workbench:
 
     def feature_names(self) -> list[str]:
         """The features that this set has enough images for."""
-        enough = self.faces.max_per_person > 1
+        enough = self.max_per_person > 1
         return [name for name in FEATURES if enough or name not in NEED_TWO_IMAGES]
 
     def sizes(self, name: str) -> tuple[int, int]:
         """The training sizes at which these features can be fitted."""
-        return 1 + (name in NEED_TWO_IMAGES), self.faces.max_per_person
+        return 1 + (name in NEED_TWO_IMAGES), self.max_per_person
 
     def dimensions(self, name: str, per_person: int) -> tuple[int, int]:
         """The dimensions at which these features can be fitted."""
@@ -145,12 +147,12 @@ class Workbench:
         if name not in NEED_PIXELS:
             most = min(most, self.rank(per_person))
         if name == "Fisherfaces":
-            most = min(most, max(per_person - 1, 1) * len(self.faces.people))
+            most = min(most, max(per_person - 1, 1) * self.n_people)
         return 1, most
 
     def probes(self, per_person: int) -> tuple[int, int]:
         """The numbers of the test images, counted from 1."""
-        return 1, len(self.faces) - per_person * len(self.faces.people)
+        return 1, len(self.faces) - per_person * self.n_people
 
     def probe_image(self, per_person: int, probe: int, **_: Any) -> Array:
         """The test image with that number. It uses no stage, so it is safe during a refit."""
@@ -166,13 +168,13 @@ class Workbench:
 
     def size_slider(self) -> Any:
         """The slider for the training size."""
-        most = self.faces.max_per_person
+        most = self.max_per_person
         return slider("training images per person", 1, most, min(5, most), slow=True)
 
     def rank(self, per_person: int) -> int:
         """How many directions the training images span around their mean."""
         if self._span is not None and self._span.independent:
-            return per_person * len(self.faces.people) - 1
+            return per_person * self.n_people - 1
         if per_person not in self._ranks:
             self._ranks[per_person] = _centred_rank(self.compact(per_person)[0])
         return self._ranks[per_person]

@@ -168,7 +168,7 @@ def face_bounds(faces: FaceSet | None = None) -> Lab:
         return " ".join(parts + ["Working…"] * (len(parts) < len(NAMES)))
 
     def limits(per_person: int, **_: Any) -> Limits:
-        return {"s": (1, min(MOST_S, per_person * len(dictionaries.bench.faces.people)))}
+        return {"s": (1, min(MOST_S, per_person * dictionaries.bench.n_people))}
 
     controls = {**dictionaries.sliders(), "s": slider("s, the sparsity", 1, MOST_S, 5)}
     layout: dict[str, Any] = {"panels": "abc", "widths": [3, 1, 1], "height": 2.6}

@@ -85,7 +85,7 @@ def klimaps_recogniser(faces: FaceSet | None = None) -> Lab:
         )
 
     def limits(people: int, per_person: int, **_: Any) -> Limits:
-        most = bench(people).faces.max_per_person
+        most = bench(people).max_per_person
         return {
             "per_person": (min(2, most), most),
             "dimension": bench(people).dimensions("Fisherfaces", min(per_person, most)),

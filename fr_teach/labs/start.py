@@ -70,7 +70,7 @@ def playground(faces: FaceSet | None = None) -> Lab:
         return recognise(bench.recogniser(*stage, KLiMapSClassifier, k=k), probe)
 
     def limits(features: str, classifier: str, per_person: int, **_: Any) -> Limits:
-        atoms = per_person * len(bench.faces.people)
+        atoms = per_person * bench.n_people
         own = {"k": None} if classifier == "ℓ1" else {"k": (1, min(atoms, 40)), "lam": None}
         return bench.limits(per_person, features) | own
 
