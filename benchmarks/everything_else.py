@@ -13,6 +13,11 @@ from sklearn.pipeline import make_pipeline
 import fr_teach as fr
 from fr_teach import labs
 
+REFITTING_LABS = [  # those whose first result waits for a refit
+    "playground", "nearest_neighbours", "lasso_path", "feature_gallery", "fisher_cliff",
+    "wd_weights", "gram_matrix", "klimaps_recogniser", "impostors",
+]  # fmt: skip
+
 
 def estimators():
     train, test = yale_b().split(32)
@@ -93,17 +98,30 @@ def single_calls():
         row(name, ms(timed(call, 1)[1]))
 
 
-def playground_on_yale_b():
-    heading("The playground on Yale B: the kernel's time to its first picture", "Move", "Time")
-    lab = labs.playground(yale_b())
-    for name, value in [
-        ("probe", 100), ("per_person", 16), ("per_person", 32),
-        ("dimension", 120), ("dimension", 500), ("probe", 200),
-    ]:  # fmt: skip
-        control, start = lab.controls[name], perf_counter()
-        control.value = value
-        row(f"{control.description} to {value}", ms(perf_counter() - start))
-        lab.set()  # lets the accuracy fill in
+def first_picture_and_result(lab, name, value):
+    """The kernel's seconds from a move to the first picture, and to the first result."""
+    pictures, start = [], perf_counter()
+    lab.picture.observe(lambda _: pictures.append(perf_counter() - start), "value")
+    lab.controls[name].value = value
+    result = perf_counter() - start
+    lab.set()  # lets the rest fill in
+    return min([result, *pictures]), result  # a move may leave the picture as it was
+
+
+def refits_on_yale_b():
+    columns = "Lab", "Start", "Slider", "Median", "Slowest result", "Slowest first picture"
+    heading("Refits on Yale B, at five places along a slider", *columns)
+    for name in REFITTING_LABS:
+        lab, start = timed(partial(getattr(labs, name), yale_b()), 0.01)
+        for slider in "per_person", "dimension":
+            if (control := lab.controls.get(slider)) is None:
+                continue
+            places = control.min + (control.max - control.min) * np.arange(0.1, 1, 0.2)
+            moves = [first_picture_and_result(lab, slider, round(x)) for x in places]
+            pictures, results = zip(*moves, strict=True)
+            times = np.median(results), max(results), max(pictures)
+            row(f"`{name}`", ms(start), slider.replace("_", " "), *map(ms, times))
+            lab.set(per_person=32)
 
 
 def growth():
@@ -132,5 +150,5 @@ def growth():
 if __name__ == "__main__":
     estimators()
     single_calls()
-    playground_on_yale_b()
+    refits_on_yale_b()
     growth()
