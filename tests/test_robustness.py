@@ -59,3 +59,11 @@ def test_a_large_set_shows_a_sample_of_its_probes_first():
     assert (len(last[0].genuine), len(last[0].impostor)) == (9 * 44, 3 * 48)
     np.testing.assert_allclose(first[0].genuine, last[0].genuine[::20], atol=0.03)
     assert len(list(lab.compute(threshold=0.3, per_person=4))) == 1
+
+
+def test_the_gates_preview_is_the_nearest_neighbour_curve_of_its_result(orl):
+    lab = labs.impostors(orl.first_people(12)).set(per_person=2)
+    lab.canvas.paint(lambda *axes: lab.preview(lab.values, *axes))
+    (line,) = lab.canvas.axes[1].lines
+    expected = np.multiply(100, lab.result[0].curves["nearest neighbour"])
+    np.testing.assert_array_equal(line.get_data(), expected)

@@ -21,7 +21,7 @@ Limits = Mapping[str, tuple[float, float] | None]
 
 PAUSE = 0.12  # seconds of rest before the slow part of a result is started
 NOTICEABLE = 0.1  # seconds; a refit that takes longer says that it is working
-LONG = 0.25  # seconds; a refit that takes longer shows its preview
+LONG = 0.2  # seconds; a refit that takes longer shows its preview
 
 _clock = ThreadPoolExecutor(1)  # a new thread for each move would take longer
 

@@ -28,6 +28,7 @@ PIXELS = 1320  # 40×33 for ORL: few enough to answer at once
 MOST_AT_ONCE = 500  # images; a larger set first shows a sample of its probes
 SAMPLE = 20  # probes of each kind
 BINS = np.linspace(0, 1, 21)
+PER_CENT = -3, 103
 
 
 def thumbnails(faces: FaceSet) -> FaceSet:
@@ -95,14 +96,21 @@ class Scores(NamedTuple):
     is_sample: bool = False
 
 
+def neighbour_roc(train: Array, genuine: Array, impostors: Array) -> tuple[Array, Array]:
+    """The ROC curve of accepting the probes that lie closest to a training image."""
+    probes = np.concatenate([genuine, impostors])
+    distance = pixel_distances(probes, train).min(axis=1)
+    return roc_curve(np.arange(len(probes)) < len(genuine), -distance)[:2]
+
+
 def score(train: Array, labels: Array, genuine: Array, impostors: Array) -> Scores:
     """The concentration of both kinds of probe, with its ROC curve and nearest neighbour's."""
-    probes = np.concatenate([genuine, impostors])
-    is_genuine = np.arange(len(probes)) < len(genuine)
-    index = SRC().fit(train, labels).concentration(probes)
-    distance = pixel_distances(probes, train).min(axis=1)
-    rivals = {"concentration index": index, "nearest neighbour": -distance}
-    curves = {name: roc_curve(is_genuine, values)[:2] for name, values in rivals.items()}
+    index = SRC().fit(train, labels).concentration(np.concatenate([genuine, impostors]))
+    is_genuine = np.arange(len(index)) < len(genuine)
+    curves = {
+        "concentration index": roc_curve(is_genuine, index)[:2],
+        "nearest neighbour": neighbour_roc(train, genuine, impostors),
+    }
     return Scores(index[is_genuine], index[~is_genuine], curves)
 
 
@@ -125,7 +133,7 @@ def draw_gate(gate: tuple[Scores, float], spread: Axes, roc: Axes) -> None:
         roc.plot(*np.multiply(100, curve), color=COLOUR[colour], label=name)
     point = (100 * np.mean(values >= threshold) for values in (scores.impostor, scores.genuine))
     roc.plot(*point, "o", color=COLOUR["ink"], markersize=9)
-    roc.set(xlim=(-3, 103), ylim=(-3, 103))
+    roc.set(xlim=PER_CENT, ylim=PER_CENT)
     roc.set(xlabel="impostors accepted, %", ylabel="genuine accepted, %")
     roc.title.set_text("The ROC curve: ● is this threshold")
     marks.legend(roc, "lower right")
@@ -167,8 +175,15 @@ def impostors(faces: FaceSet | None = None) -> Lab:
             complete[per_person] = scores(per_person, len(rows))
         yield complete[per_person], threshold
 
+    def preview(values: dict[str, Any], _: Axes, roc: Axes) -> None:
+        train = known.training_mask(values["per_person"])
+        curve = neighbour_roc(members[train], members[~train], strangers)
+        roc.plot(*np.multiply(100, curve), color=COLOUR["ℓ2"])
+        roc.set(xlim=PER_CENT, ylim=PER_CENT)
+
     controls = {
         "threshold": slider("threshold τ", 0, 1, 0.2, step=0.01),
         "per_person": slider("training images per person", 1, known.max_per_person, 5, slow=True),
     }
-    return Lab(compute, draw_gate, describe_gate, controls, panels="ab", widths=[1.3, 1])
+    layout: dict[str, Any] = {"panels": "ab", "widths": [1.3, 1]}
+    return Lab(compute, draw_gate, describe_gate, controls, preview=preview, **layout)
