@@ -17,7 +17,7 @@ lint: .venv/installed
 notebooks: .venv/installed  ## rerun lessons and save their outputs; ONLY=notebooks/03*.ipynb for one
 	$(BIN)/python scripts/refresh_notebooks.py $(or $(ONLY),notebooks/*.ipynb)
 
-bench: .venv/installed  ## about 15 minutes on an idle machine; the sliders need chromium and chromedriver
+bench: .venv/installed  ## about 20 minutes on an idle machine; the sliders need chromium and chromedriver
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	for name in solvers everything_else bounds sliders memory; do $(BIN)/python benchmarks/$$name.py || exit; done
 
