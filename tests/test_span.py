@@ -31,3 +31,8 @@ def test_the_dimension_slider_ends_where_pca_does_with_near_duplicates(orl, diff
     most = bench.dimensions("Eigenfaces", 8)[1]
     assert most == len(fr.Eigenfaces().fit(faces.split(8)[0].images).components_)
     assert bench.features("Eigenfaces", most, 8).train_rows.shape == (32, most)
+
+
+def test_fewer_people_never_cost_a_new_span(orl, monkeypatch):
+    monkeypatch.setattr("fr_teach.labs.span.MOST_SPANNED", 100)
+    assert Workbench(orl).first_people(5).short_rows is None

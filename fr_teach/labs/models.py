@@ -104,8 +104,8 @@ class Workbench:
 
     def _first_people(self, n_people: int) -> "Workbench":
         fewer = Workbench(self.faces.first_people(n_people))
+        fewer._span = self._span  # even None: a new span at each move costs more than it saves
         if self.short_rows is not None:
-            fewer._span = self._span
             fewer.short_rows = self.short_rows[np.isin(self.faces.labels, fewer.faces.people)]
         return fewer
 
