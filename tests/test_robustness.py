@@ -7,6 +7,8 @@ from sklearn.neighbors import KNeighborsClassifier
 import fr_teach as fr
 from fr_teach import labs
 from fr_teach.experiments.robustness import WRIGHT_SIZE, accuracy_under_damage, wright_split
+from fr_teach.labs import occlusion
+from fr_teach.labs.vectors import pixel_distances
 
 
 def test_the_split_goes_by_the_angle_from_the_camera():
@@ -57,7 +59,7 @@ def test_a_large_set_shows_a_sample_of_its_probes_first():
     first, last = lab.compute(threshold=0.2, per_person=4)
     assert "sample" in lab.describe(first) and "sample" not in lab.describe(last)
     assert (len(last[0].genuine), len(last[0].impostor)) == (9 * 44, 3 * 48)
-    np.testing.assert_allclose(first[0].genuine, last[0].genuine[::20], atol=0.03)
+    assert len(first[0].genuine) == len(first[0].impostor) == 20
     assert len(list(lab.compute(threshold=0.3, per_person=4))) == 1
 
 
@@ -67,3 +69,13 @@ def test_the_gates_preview_is_the_nearest_neighbour_curve_of_its_result(orl):
     (line,) = lab.canvas.axes[1].lines
     expected = np.multiply(100, lab.result[0].curves["nearest neighbour"])
     np.testing.assert_array_equal(line.get_data(), expected)
+
+
+def test_the_sample_of_probes_does_not_keep_to_a_few_lights(monkeypatch):
+    # With 20 strangers, every n-th of their images would be under the same light.
+    stage, seen = fr.light_stage(80, 8, size=(16, 14)), []
+    real = occlusion.score
+    monkeypatch.setattr(occlusion, "score", lambda *parts: seen.append(parts[3]) or real(*parts))
+    labs.impostors(stage)
+    chosen = pixel_distances(seen[0], occlusion.thumbnails(stage).images).argmin(axis=1)
+    assert len(np.unique(stage.lights[chosen], axis=0)) > 4

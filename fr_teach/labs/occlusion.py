@@ -158,22 +158,23 @@ def impostors(faces: FaceSet | None = None) -> Lab:
     span = span_of(small.images)
     rows = small.images if span is None else span.rows
     known, members, strangers = small[enrolled], rows[enrolled], rows[~enrolled]
+    finished: set[int] = set()
 
-    complete: dict[int, Scores] = {}
-
-    def scores(per_person: int, most: int) -> Scores:
+    @cache
+    def scores(per_person: int, *, is_sample: bool = False) -> Scores:
         train = known.training_mask(per_person)
-        probes = (kind[:: -(-len(kind) // most)] for kind in (members[~train], strangers))
-        return score(members[train], known.labels[train], *probes)
-
-    sample = cache(lambda per_person: scores(per_person, SAMPLE)._replace(is_sample=True))
+        probes = [members[~train], strangers]
+        if is_sample:  # at random, since every n-th image of a set may share one light
+            rng = np.random.default_rng(0)
+            probes = [kind[rng.permutation(len(kind))[:SAMPLE]] for kind in probes]
+        return score(members[train], known.labels[train], *probes)._replace(is_sample=is_sample)
 
     def compute(threshold: float, per_person: int) -> Iterator[tuple[Scores, float]]:
-        if per_person not in complete:
-            if len(rows) > MOST_AT_ONCE:
-                yield sample(per_person), threshold
-            complete[per_person] = scores(per_person, len(rows))
-        yield complete[per_person], threshold
+        if len(rows) > MOST_AT_ONCE and per_person not in finished:
+            yield scores(per_person, is_sample=True), threshold
+        whole = scores(per_person)
+        finished.add(per_person)
+        yield whole, threshold
 
     def preview(values: dict[str, Any], _: Axes, roc: Axes) -> None:
         train = known.training_mask(values["per_person"])
