@@ -6,17 +6,18 @@ import numpy as np
 
 from fr_teach.checks import Array
 from fr_teach.solvers._driver import Batch, Iteration
-from fr_teach.solvers.gap import FLOAT32_GAP, relative_gap
+from fr_teach.solvers.gap import FLOAT32_GAP, objective, relative_gap
 from fr_teach.solvers.rowwise import largest
 
 SPARSE_LAM = 0.05  # from this λ up, so few atoms are in use that Newton's method needs no start
 NEWTON_OVERHEAD = 500_000  # what its bookkeeping costs a probe, counted in multiplications
-CROWDED = 60.0  # its steps, not 3, with as many atoms as dimensions: it often fails there
+CROWDED = 60.0  # its steps, not 3, with nearly as many atoms as dimensions, where it often fails
 
 
 def repeat_admm(batch: Batch, step: Callable[..., tuple]) -> None:
     """Work on each probe until it is proved, or ready for Newton's method, or time is up."""
-    dense = batch.lam < SPARSE_LAM
+    m, n = batch.D.atoms.shape
+    dense = batch.lam < SPARSE_LAM * np.clip(4 * m / n, 1, 4)  # ADMM is quick if D is not wide
     if batch.tol >= 5 * FLOAT32_GAP and dense.any():
         y, D, s = batch.reduced_y, batch.D.reduced, batch.D.svd[1] / batch.D.longest
         batch.converged |= ~y.any(axis=1)  # nothing that the atoms can reach, so α = 0
@@ -57,16 +58,20 @@ class Admm(Iteration):
             self.w_start = w + (np.vecdot(move, change) / scale)[:, None] * (w - self.w_end)
         self.w, self.w_end, self.last_move = self.w_start.copy(), w, move
 
-    def check(self) -> tuple[Array, Array]:
-        D, alpha = self.shared[0], self.w - self.w.clip(-1, 1)
-        used, rank = (alpha != 0).sum(axis=1), len(D)
-        newton_cost = np.where(used < 0.95 * rank, 3.0, CROWDED) * used**2 * (used + rank)
-        hand_over = newton_cost + NEWTON_OVERHEAD < self.steps * D.size
-
+    def check(self) -> tuple[Array, Array | bool]:
+        alpha = self.w - self.w.clip(-1, 1)
         lam, (theta, correction) = self.rho, self.proof  # in thresholds, λ is ρ, and y − Dx is ρθ
         residual, peak = self.y - alpha @ self.shared[1], lam * largest(np.abs(correction))
-        gap = relative_gap(self.y, residual, alpha, lam, lam * theta, peak)
-        return (gap <= self.batch.tol - FLOAT32_GAP) & ~hand_over, hand_over
+        gap = relative_gap(objective(residual, alpha, lam), self.y, lam, lam * theta, peak)
+        return gap <= self.batch.tol - FLOAT32_GAP, self._newton_is_cheaper(alpha)
+
+    def _newton_is_cheaper(self, alpha: Array) -> Array | bool:
+        """Whether Newton's method, on the atoms now in use, would cost less than ADMM has."""
+        rank, budget = len(self.shared[0]), self.steps * self.shared[0].size - NEWTON_OVERHEAD
+        if budget <= 0:
+            return False
+        used = (alpha != 0).sum(axis=1)
+        return np.where(used + 6 < rank, 3.0, CROWDED) * used**2 * (used + rank) < budget
 
     def coef(self, which: Array | slice) -> Array:
         return (self.w[which] - self.w[which].clip(-1, 1)) * self.unit[which]

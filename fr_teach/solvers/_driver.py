@@ -45,7 +45,7 @@ class Iteration:
         """Take one step."""
         raise NotImplementedError
 
-    def check(self) -> tuple[Array, Array]:
+    def check(self) -> tuple[Array, Array | bool]:
         """Return which probes have converged, and which should stop though they have not."""
         raise NotImplementedError
 
@@ -178,7 +178,7 @@ class Batch:
         now.start()
         before = self.n_iter.copy()  # steps that other methods took
         allowed = np.minimum(self.max_iter - before, now.max_steps)
-        while now.rows.size:
+        while True:
             for _ in range(min(now.check_every, allowed[now.rows].min() - now.steps)):
                 now.step()
                 now.steps += 1
@@ -192,6 +192,8 @@ class Batch:
                 now.store(slice(None) if stop.all() else stop)  # a slice copies nothing
                 self.lam[rows] = now.lam[stop, 0]
                 self.n_iter[rows], self.converged[rows] = before[rows] + now.steps, converged[stop]
+                if stop.all():
+                    return
                 now.drop(stop)
 
     def solution(self) -> Solution:

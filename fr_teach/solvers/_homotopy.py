@@ -8,8 +8,8 @@ import numpy as np
 
 from fr_teach.checks import Array
 from fr_teach.solvers._driver import Batch, SparseIteration
-from fr_teach.solvers.gap import peak_correlation, relative_gap
-from fr_teach.solvers.rowwise import dots, length, mix
+from fr_teach.solvers.gap import objective, relative_gap
+from fr_teach.solvers.rowwise import dots, largest, length, mix
 
 # What counts as zero, in the units of `Batch`, where probes and atoms have length 1.
 TINY_COEF, TINY_LAM, TINY_SPEED = 1e-13, 1e-11, 1e-10
@@ -32,8 +32,8 @@ def finish_exactly(batch: Batch, radius: Array | float = 0) -> None:
     y, alpha, radius, duals = y[rest], batch.alpha[rest], radius[rest], duals[:, rest]
     residual = y - alpha @ D.T
     if last_lam.any():
-        peak = peak_correlation(duals[0], D)
-        gap = relative_gap(y, residual, alpha, last_lam[rest, None], duals[0], peak)
+        lam, peak = last_lam[rest, None], largest(np.abs(duals[0] @ D))
+        gap = relative_gap(objective(residual, alpha, lam), y, lam, duals[0], peak)
         batch.converged[rest] = gap <= batch.tol
     else:  # any θ shows that ‖α‖₁ ≥ (θᵀy − ε‖θ‖) / max|Dᵀθ|
         peaks = np.maximum(np.abs(duals @ D).max(axis=2), 1e-300)

@@ -28,9 +28,13 @@ def run_in_blocks(work: Callable[[Array], None], rows: Array, most: int, row_cos
     threads = min(_set_aside.copy() or _thread_counts(), default=1)
     threads = max(min(threads, rows.size, rows.size * row_cost // LEAST_WORK), 1)
     count = threads * -(-rows.size // (threads * max(most, 1)))
-    blocks = np.array_split(rows, min(count, rows.size))
-    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
-        list((pool.map if threads > 1 else map)(work, blocks))
+    blocks = np.array_split(rows, min(count, rows.size)) if count > 1 else [rows]
+    with one_blas_thread():
+        if threads == 1:
+            list(map(work, blocks))
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(work, blocks))
 
 
 @contextmanager

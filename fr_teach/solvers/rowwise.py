@@ -27,7 +27,7 @@ def pop_largest(magnitudes: Array, count: int) -> tuple[Array, Array]:
         positions.append(best := magnitudes.argmax(axis=1))
         values.append(magnitudes[rows, best])
         magnitudes[rows, best] = 0
-    return np.column_stack(positions), np.column_stack(values)
+    return np.array(positions).T, np.array(values).T
 
 
 def mix(weights: Array, vectors: Array) -> Array:
