@@ -7,38 +7,21 @@ taken, unless another reading splits those people up and is as likely to be the 
 import re
 import warnings
 from collections import Counter, defaultdict
-from functools import lru_cache
 from itertools import pairwise
 from statistics import median_high
 
 from fr_teach.data.decoding import EXTENSION
+from fr_teach.data.words import CAMERAS, CONDITIONS, DIVISIONS, GROUPS, is_person, made_of
 
 Reading = dict[str, str]  # {file: label}, for the files that have one
 
-# women/ann/1.jpg and ann/beach/1.jpg have the same shape. Only the words tell them apart.
-GROUPS = "(wo)?men|(fe)?male|boy|girl|staff|students|friends|family|group"  # nobody is in two
-DIVISIONS = (
-    f"{GROUPS}|train(ing)?|test(ing)?|valid(ation)?|gallery|probe|session|set|dvd|dis[ck]|part"
-    "|batch|people|data(base)?|docs|img|image|photos|pictures|faces|cropped|aligned|raw"
-    "|original|att|orl|yale|lfw|feret"
-)
-CAMERAS = (
-    "(mv)?img|whatsapp|image|dsc[nf]?|pxl|win|signal|photo|pic(ture)?|face|frame|scan"
-    "|(screen)?shot|screen|from|untitled|download|selfie|video|take"
-)
-CONDITIONS = (  # Some of these are names too, so they count only where several occur.
-    "val|my|on|cd|db|day|cam(era)?|one|two|three|first|second|serious"
-    "|left|right|front(al)?|cent(er|re)|up|down|straight|side|profile|pose"
-    "|light|dark|bright|(in|out)door|neutral|normal|happy|smil(e|ing)|sad|angry|anger|fear|disgust"
-    "|surprised?|sleepy|wink|open|closed|(no|sun)?glasses|mask|beach|party|holiday|wedding|home"
-    "|work|office|spring|summer|fall|autumn|winter|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
-)
 CAMERA_COUNT = r"(IMG|DSC|PXL)\D?\d"
 COPY = r"([ _-]+copy ?\d*)+( ?\(\d+\))?$|(?<=\d) ?\(\d+\)$|^fb_(?=img)"
 DATE = r"(?<!\d)(19|20)\d\d[_.-]?[01]\d[_.-]?[0-3]\d.*"
 NUMBERED = r"(.+?)[ _.(#-]+\d+\)?(?:[ _.-]\D*)?|(\D+)\d{1,3}"
 WORD = re.compile(r"[^ _.,()#-]+")
-NUMBER, CODE, NAME = range(3)  # how much a label looks like a person: 07, s7, ann
+NAME_LAST = "name after number"  # the reading that 01_ann.jpg needs
+NUMBER, CODE, WORDS = range(3)  # how much a label could be a person: 07, c7, oslo
 
 
 def read_people(files: list[str], person: str | None, known: Reading, by_folder: bool) -> Reading:
@@ -57,6 +40,8 @@ def read_people(files: list[str], person: str | None, known: Reading, by_folder:
     possible = _possible(readings, files)
     first = next((key for key in possible if key.startswith(("folder", "name"))), "")
     doubt = _doubt(first, possible) if first else "There is no way to tell two people apart"
+    if doubt and first == "name" and NAME_LAST in possible:
+        first, doubt = NAME_LAST, _doubt(NAME_LAST, possible)
     if by_folder and _without(DIVISIONS, readings["folder 1"]):
         if doubt and first == "folder":
             warnings.warn(f"{doubt}, and the folders were taken. {_menu(readings)}", stacklevel=4)
@@ -80,6 +65,9 @@ def _readings(files: list[str]) -> dict[str, Reading]:
     readings["last folder"] = {file: path[-1] for file, path in folders.items()}
     readings["all folders"] = {file: "/".join(path) for file, path in folders.items()}
     readings["name"] = _without(f"{DIVISIONS}|{CAMERAS}", _leading_name(stems))
+    hits = {file: re.fullmatch(r"\d+[ _.-]+(\D+)", stem) for file, stem in stems.items()}
+    after = _leading_name({file: f"{hit[1]}_1" for file, hit in hits.items() if hit})
+    readings[NAME_LAST] = _without(f"{DIVISIONS}|{CAMERAS}", after)
     for file, stem in stems.items():
         for place, word in zip(range(1, 7), WORD.finditer(stem), strict=False):
             readings[f"word {place}"][file] = word[0]
@@ -117,7 +105,7 @@ def _leading_name(stems: dict[str, str]) -> Reading:
 
     def followed_by(words: str) -> list[str]:
         pairs = (pairwise(each) for each in starts.values())
-        ends = ([a for a, b in each if _made_of(words, b[len(a) :])] for each in pairs)
+        ends = ([a for a, b in each if made_of(words, b[len(a) :])] for each in pairs)
         return [_key(each[0]) for each in ends if each]
 
     ended = followed_by(f"{DIVISIONS}|{CAMERAS}|{CONDITIONS}")
@@ -152,7 +140,9 @@ def _possible(readings: dict[str, Reading], files: list[str]) -> dict[str, Readi
             }
             if _lone_share(reading) >= 0.5:
                 continue
-        elif key not in ("folder", "name"):
+        elif key == NAME_LAST and _person_share(reading) <= 0.5:
+            continue
+        elif "folder" in key and key != "folder":
             reading = _without(DIVISIONS, reading) if key != "all folders" else {}
         reading = _one_spelling(reading)
         if len(set(reading.values())) > 1 and 2 * len(reading) >= len(files):
@@ -162,39 +152,56 @@ def _possible(readings: dict[str, Reading], files: list[str]) -> dict[str, Readi
 
 def _doubt(first: str, possible: dict[str, Reading]) -> str:
     """What speaks against the reading `first`, if anything does."""
-    people = possible[first]
-    weight, counts = _weight(people), Counter(people.values())
+    people, in_name = possible[first], first.startswith("name")
+    labels = set(people.values())
     scattered = _lone_share(people) > 0.9
-    if first == "name" and scattered and len(counts) >= 10:
+    if in_name and scattered and len(labels) >= 10:
         return "Nearly everyone would have one picture"
-    if _holds_two_things(list(counts), first == "name"):
+    if _holds_two_things(labels, in_name):
         return "The names seem to say more than who is there"
-    groups = {f: part for f in people for part in f.split("/")[:-1] if _made_of(GROUPS, part)}
+    groups = {f: part for f in people for part in f.split("/")[:-1] if made_of(GROUPS, part)}
     if _splits(_one_spelling(groups), people):
         return "One name occurs in two groups of people"
     # A folder with its own share of pictures is one person's, whatever other folders it holds.
+    counts = Counter(people.values())
     own = Counter(who for file, who in people.items() if _holds(who, file))
     unsettled = {file: who for file, who in people.items() if 10 * own[who] < counts[who]}
     echoes = (f"{_key(_stem(file))} ".startswith(f"{_key(who)} ") for file, who in people.items())
-    confirmed = first != "name" and 2 * sum(echoes) > len(people)  # as by ann/ann_1.jpg
+    confirmed = not in_name and 2 * sum(echoes) > len(people)  # as by ann/ann_1.jpg
     for key, rival in possible.items():
-        theirs, is_folder = _weight(rival), "folder" in key
-        if confirmed and not (is_folder and theirs == NAME):
+        if confirmed and not ("folder" in key and _weight(rival) == WORDS):
             continue
-        if first != "name" and weight == NAME and not is_folder and _counts_anew(rival, people):
-            continue
-        # A tie leaves doubt, except within a file's name, which begins with the person as a rule.
-        later_word = first == "name" and key.startswith("word ") and key != "word 1"
-        weighs_more = theirs == NAME > weight if later_word else theirs >= weight
-        # So do labels of any kind that are as many as the people, and hold several pictures each.
-        as_many = len(set(rival.values())) >= len(counts) and (first != "name" or weight < NAME)
-        groups_pictures = is_folder or _lone_share(_pairs(rival, people)) < 0.5
         merges = scattered and _lone_share(rival) < 0.5
-        if (weighs_more or as_many and groups_pictures) and (
-            merges or _splits(rival, unsettled if is_folder else people)
-        ):
+        differs = merges or _splits(rival, unsettled if "folder" in key else people)
+        if differs and _is_as_likely(key, rival, people, in_name):
             return f'The readings "{first}" and "{key}" disagree about who is there'
     return ""
+
+
+def _is_as_likely(key: str, rival: Reading, people: Reading, in_name: bool) -> bool:
+    """Whether the reading `rival`, which is called `key`, could be the people as well."""
+    ours, theirs = _person_share(people), _person_share(rival)
+    if theirs >= 0.5 and theirs >= ours:
+        return True
+    is_folder = "folder" in key
+    if not is_folder and (ours > 0.5 and ours - theirs >= 0.5 or _counts_anew(rival, people)):
+        return False
+    # The words do not tell, so the kinds of label and their numbers must.
+    weight, rival_weight = _weight(people), _weight(rival)
+    as_many = len(set(rival.values())) >= len(set(people.values()))
+    groups_pictures = is_folder or _lone_share(_pairs(rival, people)) < 0.5
+    if as_many and groups_pictures and (not in_name or weight < WORDS):
+        return True
+    if in_name and key.startswith("word ") and key != "word 1":
+        return rival_weight == WORDS > weight  # a file's name begins with the person, as a rule
+    # In 001/sourire.jpg, labels that are fewer than the numbered folders are conditions.
+    return rival_weight >= weight and (as_many or in_name or is_folder or weight == WORDS)
+
+
+def _person_share(reading: Reading) -> float:
+    """The share of the labels that are known to name people."""
+    labels = set(reading.values())
+    return sum(map(is_person, labels)) / max(1, len(labels))
 
 
 def _weight(reading: Reading) -> int:
@@ -203,19 +210,21 @@ def _weight(reading: Reading) -> int:
     def kind(label: str) -> int:
         if re.search(r"\d", label) or label.isascii() and len(label) < 3:
             return CODE if len(label) > 1 and not label.isdigit() else NUMBER
-        return NAME
+        return WORDS
 
     return median_high(map(kind, reading.values()))
 
 
-def _holds_two_things(labels: list[str], in_name: bool) -> bool:
+def _holds_two_things(labels: set[str], in_name: bool) -> bool:
     """Whether labels join two fields, as 001_02 does, or ann_rome, ann_oslo, bo_rome, bo_oslo."""
     if in_name and 2 * sum(map(_two_numbers, labels)) > len(labels):
         return True
-    halves = [_key(label).partition(" ")[::2] for label in labels]
-    halves = [(a, b) for a, b in halves if b and not (len(a) == 1 and a.isalpha())]  # m-001 is one
-    crossed = len(halves) > 1.5 * max(len({a for a, _ in halves}), len({b for _, b in halves}))
-    return crossed and (in_name or any(_made_of(f"{DIVISIONS}|{CONDITIONS}", b) for _, b in halves))
+    keys = [key for key in map(_key, labels) if re.match(r"(?![^\W\d] )\S+ ", key)]  # m-001 is one
+    for cut in str.split, str.rsplit:
+        heads, tails = ({cut(key, " ", 1)[side] for key in keys} for side in (0, 1))
+        if len(keys) > 1.5 * max(len(heads), len(tails)):
+            return in_name or any(made_of(f"{DIVISIONS}|{CONDITIONS}", tail) for tail in tails)
+    return False
 
 
 def _menu(readings: dict[str, Reading]) -> str:
@@ -239,19 +248,11 @@ def _menu(readings: dict[str, Reading]) -> str:
 def _without(words: str, reading: Reading) -> Reading:
     """Drop the labels made of `words`, or all of them if they read as a list of conditions."""
     labels = set(reading.values())
-    common = {label for label in labels if _made_of(f"{words}|{CONDITIONS}", label)}
-    dropped = {label for label in common if any(_made_of(words, w) for w in WORD.findall(label))}
+    common = {label for label in labels if made_of(f"{words}|{CONDITIONS}", label)}
+    dropped = {label for label in common if any(made_of(words, w) for w in WORD.findall(label))}
     if common != dropped and 3 * len(common) >= max(6, len(labels)):
         return {}
     return {file: label for file, label in reading.items() if label not in dropped}
-
-
-@lru_cache(2**14)
-def _made_of(words: str, label: str) -> bool:
-    """Whether `label` holds some of `words`, and otherwise only numbers and single letters."""
-    label = re.sub(r"^(19|20)\d\d\b", "year ", label)
-    found = re.findall(r"[^\W\d_]{2,}", label.casefold())
-    return bool(found) and all(re.fullmatch(f"(({words})s?){{1,2}}", word) for word in found)
 
 
 def _stem(file: str) -> str:
@@ -286,8 +287,9 @@ def _counts_shots(label: str, stem: str) -> bool:
 
 def _counts_anew(rival: Reading, people: Reading) -> bool:
     """Whether `rival` counts 1, 2, 3, … in one digit for each person, as in ann/1_left.jpg."""
-    starters = {people.get(file) for file, label in rival.items() if label == "1"}
-    return starters >= set(people.values()) and all(len(label) == 1 for label in rival.values())
+    counts = {file: re.sub(r"^\D*", "", label) for file, label in rival.items()}
+    starters = {people.get(file) for file, count in counts.items() if count == "1"}
+    return starters >= set(people.values()) and all(len(count) == 1 for count in counts.values())
 
 
 def _two_numbers(label: str) -> bool:

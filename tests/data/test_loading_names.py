@@ -12,6 +12,7 @@ import fr_teach as fr
 
 THREE = ["alice", "bob", "carol"]
 IDS = ["001", "002", "003", "004", "005", "006"]
+UNKNOWN = ["an2i", "boland", "zhangwei"]  # in no list of given names
 FULL = ["John_Smith", "John_Doe", "Mary_Smith", "Ana_Lima", "Al_Gore"]
 
 
@@ -35,6 +36,13 @@ CLEAR = {
     | layout("{}/IMG_{}.jpg", ["me"]),
     "a banner": layout("dataset/{}/{}.jpg", THREE[:2]) | {"docs/banner.png": None},
     "a logo": layout("dataset/{}/{}.jpg", THREE[:2]) | {"website/logo.png": None},
+    "numbers first": layout("{1}_{0}.jpg", THREE, ["01", "02"]),
+    "numbers before full names": layout("{1}_{0}.jpg", FULL, ["01", "02"]),
+    "a running number first": {f"{i}_{who}.jpg": who for i, who in enumerate(4 * THREE)},
+    "numbers before names and moods": layout("{1}_{0}_{2}.jpg", THREE, "12", ["sad", "happy"]),
+    "trips in a person's folder": layout("{}/{}_{}.jpg", THREE, ["oslo", "rome"], "12"),
+    "conditions in French": layout("{}/{}.jpg", IDS, ["neutre", "sourire", "lunettes"]),
+    "numbered faces": layout("{}_{}.jpg", ["face_1", "face_2"]),
     "split": layout("{1}/{0}_{2}.jpg", THREE, ["train_set", "test_set"], "12"),
     "sexes": layout("women/{}/{}.jpg", ["alice", "carol"]) | layout("men/{}/{}.jpg", ["bob"]),
     "discs": layout("dvd1/data/images/{}/{}.ppm", IDS[:3])
@@ -106,7 +114,12 @@ SMALL = [
 ]
 # Most of these have a twin of the same shape in which another reading is the right one.
 OPEN = {
-    "numbers first": layout("{1}_{0}.jpg", THREE, ["01", "02"]),
+    "numbers before unknown names": layout("{1}_{0}.jpg", UNKNOWN, ["01", "02"]),
+    "unknown names on trips": layout("{1}/{0}_{2}.jpg", UNKNOWN, ["oslo", "rome"], "12"),
+    "towns with people's names": layout("{}/{}_{}.jpg", THREE, ["florence", "milan"], "12"),
+    "place first": layout("{1}_{0}.jpg", THREE, ["oslo", "rome"]),
+    "codes in numbered folders": layout("{1}/{0}_{2}.jpg", ["s1", "s2"], "123", "12"),
+    "full names, numbered on trips": layout("{}_{}_{}.jpg", FULL, ["oslo", "rome"], "12"),
     "numbers and unknown words": layout("{}_{}.jpg", IDS, ["ernst", "froh"]),
     "teams": layout("red/{}/{}.jpg", THREE[:2]) | layout("blue/{}/{}.jpg", THREE[2:]),
     "trips": layout("{}/{}/{}.jpg", THREE, ["oslo", "rome"], "12"),
@@ -135,6 +148,27 @@ OPEN = {
 
 @pytest.mark.parametrize("people", [*CLEAR.values(), *SMALL], ids=[*CLEAR, *range(len(SMALL))])
 def test_clear_layouts_give_the_right_people(people):
+    assert load(people) == people
+
+
+@pytest.mark.parametrize(
+    "people", [THREE, FULL, ["José", "Ольга"], ["s1", "s2"], ["person_1", "person_2"]]
+)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "0{1}-0{2}",
+        "{1}_{2}",
+        "00{1}_left",
+        "oslo{1}_{2}",
+        "face_{1}_{2}",
+        "IMG_{1}_x{2}",
+        "{3}_{1}",
+        "{3}",
+    ],
+)
+def test_a_folder_with_a_persons_name_outweighs_numbers_and_other_words(people, name):
+    people = layout(f"{{0}}/{name}.jpg", people, "1234", "12", ["urlaub", "playa", "lab"])
     assert load(people) == people
 
 

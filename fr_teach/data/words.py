@@ -1,0 +1,55 @@
+"""Which words in a path name a person, and which name something else."""
+
+import re
+from functools import cache, lru_cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+# women/ann/1.jpg and ann/beach/1.jpg have the same shape. Only the words tell them apart.
+GROUPS = "(wo)?men|(fe)?male|boy|girl|staff|students|friends|family|group"  # nobody is in two
+DIVISIONS = (
+    f"{GROUPS}|train(ing)?|test(ing)?|valid(ation)?|gallery|probe|session|set|dvd|dis[ck]|part"
+    "|batch|people|data(base)?|docs|img|image|photos|pictures|faces|cropped|aligned|raw"
+    "|original|att|orl|yale|lfw|feret"
+)
+CAMERAS = (
+    "(mv)?img|whatsapp|image|dsc[nf]?|pxl|win|signal|photo|pic(ture)?|face|frame|scan"
+    "|(screen)?shot|screen|from|untitled|download|selfie|video|take"
+)
+CONDITIONS = (  # Some of these are names too, so they count only where several occur.
+    "val|my|on|cd|db|day|cam(era)?|one|two|three|first|second|serious"
+    "|left|right|front(al)?|cent(er|re)|up|down|straight|side|profile|pose"
+    "|light|dark|bright|(in|out)door|neutral|normal|happy|smil(e|ing)|sad|angry|anger|fear|disgust"
+    "|surprised?|sleepy|wink|open|closed|(no|sun)?glasses|mask|beach|party|holiday|wedding|home"
+    "|work|office|spring|summer|fall|autumn|winter|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
+)
+PERSON_CODE = r"(s|subj(ect)?|person|participant|student|user|id|p)[ _.-]?\d+"
+
+
+@lru_cache(2**14)
+def made_of(words: str, label: str) -> bool:
+    """Whether `label` holds some of `words`, and otherwise only numbers and single letters."""
+    label = re.sub(r"^(19|20)\d\d\b", "year ", label.casefold())
+    found = re.findall(r"[^\W\d_]{2,}", label)
+    if re.fullmatch(r"face[ _.-]?\d+", label):  # face_1 is whose face, in face_1_2.jpg
+        return False
+    return bool(found) and all(re.fullmatch(f"(({words})s?){{1,2}}", word) for word in found)
+
+
+def is_person(label: str) -> bool:
+    """Whether `label` is a person's code, such as s7, or begins with a given name."""
+    label = label.casefold()
+    if re.search(r"\d", label):
+        return bool(re.fullmatch(PERSON_CODE, label))
+    word = re.split(r"[\W_]", label)[0]
+    return word in _given_names() and not made_of(CONDITIONS, word)
+
+
+@cache
+def _given_names() -> set[str]:
+    """About 26,000 given names of many countries, from Faker's lists."""
+    person = import_module("faker.providers.person")
+    # The list "en" is left out: it has every rare name, and so Rome, Red and North.
+    locales = (module.name for module in iter_modules(person.__path__) if module.name != "en")
+    lists = (import_module(f"{person.__name__}.{name}").Provider.first_names for name in locales)
+    return {name.casefold() for names in lists if not isinstance(names, property) for name in names}
