@@ -65,7 +65,7 @@ def _readings(files: list[str]) -> dict[str, Reading]:
     readings["last folder"] = {file: path[-1] for file, path in folders.items()}
     readings["all folders"] = {file: "/".join(path) for file, path in folders.items()}
     readings["name"] = _without(f"{DIVISIONS}|{CAMERAS}", _leading_name(stems))
-    hits = {file: re.fullmatch(r"\d+[ _.-]+(\D+)", stem) for file, stem in stems.items()}
+    hits = {file: re.fullmatch(r"\d+[ _.-]+(\D+?)[ _.\d-]*", stem) for file, stem in stems.items()}
     after = _leading_name({file: f"{hit[1]}_1" for file, hit in hits.items() if hit})
     readings[NAME_LAST] = _without(f"{DIVISIONS}|{CAMERAS}", after)
     for file, stem in stems.items():
@@ -169,11 +169,19 @@ def _doubt(first: str, possible: dict[str, Reading]) -> str:
     echoes = (f"{_key(_stem(file))} ".startswith(f"{_key(who)} ") for file, who in people.items())
     confirmed = not in_name and 2 * sum(echoes) > len(people)  # as by ann/ann_1.jpg
     for key, rival in possible.items():
-        if confirmed and not ("folder" in key and _weight(rival) == WORDS):
+        as_many = len(set(rival.values())) >= len(labels)
+        if confirmed and not ("folder" in key and (as_many or _weight(rival) == WORDS)):
             continue
-        merges = scattered and _lone_share(rival) < 0.5
-        differs = merges or _splits(rival, unsettled if "folder" in key else people)
-        if differs and _is_as_likely(key, rival, people, in_name):
+        merges = 1.5 * len(set(rival.values())) < len(labels)
+        if (
+            scattered
+            and _lone_share(rival) < 0.5
+            or _splits(rival, unsettled if "folder" in key else people)
+        ):
+            disagree = _is_as_likely(key, rival, people, in_name)
+        else:  # 14_ann and 15_ann are one person
+            disagree = in_name and merges and _person_share(rival) > 0.5 > _person_share(people)
+        if disagree:
             return f'The readings "{first}" and "{key}" disagree about who is there'
     return ""
 
@@ -183,19 +191,25 @@ def _is_as_likely(key: str, rival: Reading, people: Reading, in_name: bool) -> b
     ours, theirs = _person_share(people), _person_share(rival)
     if theirs >= 0.5 and theirs >= ours:
         return True
-    is_folder = "folder" in key
-    if not is_folder and (ours > 0.5 and ours - theirs >= 0.5 or _counts_anew(rival, people)):
+    if ours > 0.5 and ours - theirs >= 0.5:
         return False
     # The words do not tell, so the kinds of label and their numbers must.
     weight, rival_weight = _weight(people), _weight(rival)
     as_many = len(set(rival.values())) >= len(set(people.values()))
-    groups_pictures = is_folder or _lone_share(_pairs(rival, people)) < 0.5
-    if as_many and groups_pictures and (not in_name or weight < WORDS):
-        return True
-    if in_name and key.startswith("word ") and key != "word 1":
-        return rival_weight == WORDS > weight  # a file's name begins with the person, as a rule
-    # In 001/sourire.jpg, labels that are fewer than the numbered folders are conditions.
-    return rival_weight >= weight and (as_many or in_name or is_folder or weight == WORDS)
+    if "folder" in key:
+        return as_many or rival_weight >= weight
+    if _counts_anew(rival, people):
+        return False
+    if rival_weight == WORDS:
+        if not in_name:  # 001/sourire.jpg: a few words under many numbers are conditions
+            return weight == WORDS or as_many
+        # A file's name begins with the person as a rule, though not in 01_zhangwei.jpg.
+        return weight == NUMBER or key == "word 1" or not key.startswith("word ")
+    # Numbers and codes could be people only if they are many, and each has several pictures.
+    several = _lone_share(_pairs(rival, people)) < 0.5
+    numbered = any(map(str.isdigit, "".join(rival.values())))
+    extends = key.startswith(("words", "first number")) or weight == WORDS
+    return as_many and several and numbered and not (in_name and extends)
 
 
 def _person_share(reading: Reading) -> float:
@@ -223,7 +237,8 @@ def _holds_two_things(labels: set[str], in_name: bool) -> bool:
     for cut in str.split, str.rsplit:
         heads, tails = ({cut(key, " ", 1)[side] for key in keys} for side in (0, 1))
         if len(keys) > 1.5 * max(len(heads), len(tails)):
-            return in_name or any(made_of(f"{DIVISIONS}|{CONDITIONS}", tail) for tail in tails)
+            common = any(made_of(f"{DIVISIONS}|{CONDITIONS}", tail) for tail in tails)
+            return in_name or common or all(map(is_person, heads))
     return False
 
 
@@ -293,7 +308,7 @@ def _counts_anew(rival: Reading, people: Reading) -> bool:
 
 
 def _two_numbers(label: str) -> bool:
-    return bool(re.search(r"\d\D+\d", label))
+    return bool(re.search(r"\d\D*[ _.-]\D*\d", label))
 
 
 def _lone_share(reading: Reading) -> float:

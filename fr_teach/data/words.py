@@ -18,10 +18,11 @@ CAMERAS = (
 )
 CONDITIONS = (  # Some of these are names too, so they count only where several occur.
     "val|my|on|cd|db|day|cam(era)?|one|two|three|first|second|serious"
-    "|left|right|front(al)?|cent(er|re)|up|down|straight|side|profile|pose"
+    "|left|right|front(al)?|cent(er|re)|up|down|straight|side|profile|pose|yaw|pitch"
     "|light|dark|bright|(in|out)door|neutral|normal|happy|smil(e|ing)|sad|angry|anger|fear|disgust"
     "|surprised?|sleepy|wink|open|closed|(no|sun)?glasses|mask|beach|party|holiday|wedding|home"
-    "|work|office|spring|summer|fall|autumn|winter|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
+    "|work|office|spring|summer|fall|autumn|winter"
+    "|april|may|june|july|august|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
 )
 PERSON_CODE = r"(s|subj(ect)?|person|participant|student|user|id|p)[ _.-]?\d+"
 
@@ -37,19 +38,21 @@ def made_of(words: str, label: str) -> bool:
 
 
 def is_person(label: str) -> bool:
-    """Whether `label` is a person's code, such as s7, or begins with a given name."""
+    """Whether `label` is a person's code, such as s7, or begins with a known name."""
     label = label.casefold()
     if re.search(r"\d", label):
         return bool(re.fullmatch(PERSON_CODE, label))
     word = re.split(r"[\W_]", label)[0]
-    return word in _given_names() and not made_of(CONDITIONS, word)
+    return word in _names() and not made_of(CONDITIONS, word)
 
 
 @cache
-def _given_names() -> set[str]:
-    """About 26,000 given names of many countries, from Faker's lists."""
-    person = import_module("faker.providers.person")
-    # The list "en" is left out: it has every rare name, and so Rome, Red and North.
-    locales = (module.name for module in iter_modules(person.__path__) if module.name != "en")
-    lists = (import_module(f"{person.__name__}.{name}").Provider.first_names for name in locales)
-    return {name.casefold() for names in lists if not isinstance(names, property) for name in names}
+def _names() -> set[str]:
+    """The given names of many countries, from Faker's lists, and surnames that are not in ASCII."""
+    person, names = import_module("faker.providers.person"), set[str]()
+    # The list "en" has every rare name, and so Rome and Red. English surnames are as bad.
+    for locale in {module.name for module in iter_modules(person.__path__)} - {"en"}:
+        provider = import_module(f"{person.__name__}.{locale}").Provider
+        if not isinstance(provider.first_names, property):
+            names |= {*provider.first_names, *(n for n in provider.last_names if not n.isascii())}
+    return {name.casefold() for name in names}
