@@ -72,6 +72,8 @@ def scaled_to_white(images: Any) -> Any:
 
 def labels(name: str, values: ArrayLike) -> None:
     """Refuse a missing label. In a list of names, NumPy would turn NaN into the name "nan"."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuU":
+        return
     for i, label in enumerate(np.asarray(values, dtype=object).ravel()):
         if label is None or not isinstance(known := label == label, bool | np.bool_) or not known:
             shown = "NaN" if isinstance(label, float) else label

@@ -5,7 +5,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
-from sklearn.metrics.pairwise import euclidean_distances
 
 from fr_teach import checks
 from fr_teach.checks import Array
@@ -66,7 +65,7 @@ class BayesianFaceClassifier(ClassifierMixin, RowEstimator):
     def similarities(self, X: ArrayLike) -> Array:
         """(probes, training images): the logarithm of the ratio, up to a constant."""
         probes = self._rows(X).astype(float)
-        squares = euclidean_distances(probes, self.gallery_, squared=True)
+        squares = _squared_distances(probes, self.gallery_)
         same = self.same_.mahalanobis(probes, self.gallery_, squares)
         return (self.different_.mahalanobis(probes, self.gallery_, squares) - same) / 2
 
@@ -94,7 +93,9 @@ class _Gaussian:
 
     def mahalanobis(self, probes: Array, gallery: Array, squares: Array) -> Array:
         """ΔᵀΣ⁻¹Δ for every pair, given `squares`, their ‖Δ‖²."""
-        if not len(self.W):
-            return squares / self.rho
-        along = euclidean_distances(probes @ self.W.T, gallery @ self.W.T, squared=True)
-        return squares / self.rho - along
+        return squares / self.rho - _squared_distances(probes @ self.W.T, gallery @ self.W.T)
+
+
+def _squared_distances(A: Array, B: Array) -> Array:
+    """‖a − b‖² for every two rows. scikit-learn's checks would double the time of one probe."""
+    return np.vecdot(A, A)[:, None] - 2 * A @ B.T + np.vecdot(B, B)

@@ -70,7 +70,7 @@ class KernelSRC(SRC):
         keep = values > NEAR_ZERO * values[-1]
         s, Vt = np.sqrt(values[keep])[::-1], V.T[keep][::-1]
         self.coordinates_ = Vt / s[:, None]
-        self.mapped_ = Dictionary(s[:, None] * Vt)
+        self.mapped_ = Dictionary(np.asfortranarray(s[:, None] * Vt))  # each atom in one piece
         self.mapped_.svd = np.eye(len(s)), s, Vt  # known already, and costly to find again
 
     def _kernel(self, Y: Array) -> Array:

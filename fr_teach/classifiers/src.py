@@ -45,11 +45,13 @@ def class_residuals(D: ArrayLike, labels: ArrayLike, alpha: ArrayLike, y: ArrayL
     >>> fr.class_residuals(np.eye(2), ["a", "b"], alpha=[3, 4], y=[3, 4])
     array([4., 3.])
     """
-    D, labels, alpha, y = map(np.asarray, (D, labels, alpha, y))
+    D, labels = np.asarray(D), np.asarray(labels)
+    alpha, y = np.asarray(alpha, order="C"), np.asarray(y, order="C")  # twice as fast in one layout
     if y.ndim != alpha.ndim or not D.shape == (len(y), len(labels)) == (len(y), len(alpha)):
         shapes = ", ".join(str(x.shape) for x in (D, labels, alpha, y))
         raise ValueError(f"D, labels, alpha and y must be (m, n), (n,), (n,), (m,); got {shapes}.")
-    errors = (y - D[:, labels == i] @ alpha[labels == i] for i in np.unique(labels))
+    people = (np.flatnonzero(labels == i) for i in np.unique(labels))  # each one's own atoms
+    errors = (y - D[:, own] @ alpha[own] for own in people)  # y − Dδ_i(α)
     return np.sqrt([np.einsum("m...,m...->...", error, error) for error in errors]).T  # lengths
 
 
@@ -198,7 +200,9 @@ class SRC(ClassifierMixin, RowEstimator):
         if (error := self.error(Y, alpha)) is not None:
             Y = Y - error * own.any(axis=0)
         short_D, short_Y = D.shortened(Y)  # the same distances, in fewer coordinates
-        residuals = class_residuals(short_D, self.person_, own, short_Y)
+        residuals = np.empty((Y.shape[1], len(self.classes_)))
+        for part in gen_batches(len(residuals), 256):  # few enough to stay in the cache
+            residuals[part] = class_residuals(short_D, self.person_, own[:, part], short_Y[:, part])
         residuals[empty, nearest] *= 1 - 1e-12  # with α = 0, everyone else ties
         return residuals
 

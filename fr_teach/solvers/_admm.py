@@ -19,10 +19,10 @@ def repeat_admm(batch: Batch, step: Callable[..., tuple]) -> None:
     m, n = batch.D.atoms.shape
     dense = batch.lam < SPARSE_LAM * np.clip(4 * m / n, 1, 4)  # ADMM is quick if D is not wide
     if batch.tol >= 5 * FLOAT32_GAP and dense.any():
-        y, D, s = batch.reduced_y, batch.D.reduced, batch.D.svd[1] / batch.D.longest
+        y, s = batch.reduced_y, batch.D.svd[1] / batch.D.longest
         batch.converged |= ~y.any(axis=1)  # nothing that the atoms can reach, so α = 0
-        block = max(128, 800_000 // D.shape[1])
-        batch.run(Admm(step), y, D, D.T, s, block=block, dtype=np.float32, where=dense)
+        block = max(128, 800_000 // n)
+        batch.run(Admm(step), y, *batch.D.reduced32, s, block=block, dtype=np.float32, where=dense)
 
 
 class Admm(Iteration):

@@ -54,6 +54,11 @@ class Dictionary:
         _, s, Vt = self.svd
         return s[:, None] / self.longest * Vt
 
+    @cached_property
+    def reduced32(self) -> tuple[Array, Array]:
+        """`reduced` and its transpose in float32, each laid out by rows."""
+        return self.reduced.astype(np.float32), self.reduced.T.astype(np.float32, order="C")
+
     def shortened(self, Y: Array) -> tuple[Array, Array]:
         """D and Y in at most n + 1 coordinates, with the same ‖y − Dα‖ for every α."""
         if len(self.atoms) <= 2 * self.atoms.shape[1]:

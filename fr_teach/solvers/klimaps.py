@@ -97,7 +97,7 @@ def shrink_and_project(alpha: Array, lam: Array, Vt: Array) -> Array:
 
     The rows of `Vt` are orthonormal and span those of D (it is Vᵀ of the thin SVD), so D⁺D = VVᵀ.
     """
-    small = alpha * np.exp(np.maximum(-lam * np.abs(alpha), -40))  # below e⁻⁴⁰, exp is slow
+    small = alpha * np.exp(np.clip(-lam * np.abs(alpha), -40, 0))  # below e⁻⁴⁰, exp is slow
     P_small = small - small @ Vt.T @ Vt
     return alpha - P_small
 
