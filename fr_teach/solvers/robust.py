@@ -112,7 +112,8 @@ class _RobustAdmm(Iteration):
         """Any θ with every |θ_j| ≤ c_j and |d_iᵀθ| ≤ λ shows that the minimum is at least θᵀy."""
         U, s, Vt = self.shared
         y, alpha, lam = self.y[which], self.alpha[which], self.lam[which, 0]
-        costs, theta = self.cuts[which] / self.threshold, (self.v + self.error_step)[which]
+        costs = self.cuts[which] / self.threshold
+        theta = np.clip((self.v + self.error_step)[which] / self.threshold, -costs, costs)
         error = y - alpha @ Vt.T * s @ U.T
         objective = lam * np.abs(alpha).sum(axis=1) + np.vecdot(costs, np.abs(error))
         by_atoms, by_pixels = np.abs(theta @ U * s @ Vt) / lam[:, None], np.abs(theta) / costs
