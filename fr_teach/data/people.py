@@ -189,24 +189,24 @@ def _doubt(first: str, possible: dict[str, Reading]) -> str:
 def _is_as_likely(key: str, rival: Reading, people: Reading, in_name: bool) -> bool:
     """Whether the reading `rival`, which is called `key`, could be the people as well."""
     ours, theirs = _person_share(people), _person_share(rival)
-    if theirs >= 0.5 and theirs >= ours:
+    weight, rival_weight = _weight(people), _weight(rival)
+    if theirs >= 0.5 and (theirs > ours or theirs == ours and rival_weight == WORDS):
         return True
     if ours > 0.5 and ours - theirs >= 0.5:
         return False
     # The words do not tell, so the kinds of label and their numbers must.
-    weight, rival_weight = _weight(people), _weight(rival)
     as_many = len(set(rival.values())) >= len(set(people.values()))
     if "folder" in key:
         return as_many or rival_weight >= weight
     if _counts_anew(rival, people):
         return False
+    several = _lone_share(_pairs(rival, people)) < 0.5  # or it names shots, as in 01/sourire.jpg
     if rival_weight == WORDS:
-        if not in_name:  # 001/sourire.jpg: a few words under many numbers are conditions
-            return weight == WORDS or as_many
+        if not in_name:
+            return several and (weight == WORDS or as_many)
         # A file's name begins with the person as a rule, though not in 01_zhangwei.jpg.
         return weight == NUMBER or key == "word 1" or not key.startswith("word ")
-    # Numbers and codes could be people only if they are many, and each has several pictures.
-    several = _lone_share(_pairs(rival, people)) < 0.5
+    # Numbers and codes could be people only if they are many.
     numbered = any(map(str.isdigit, "".join(rival.values())))
     extends = key.startswith(("words", "first number")) or weight == WORDS
     return as_many and several and numbered and not (in_name and extends)

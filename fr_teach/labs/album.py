@@ -4,7 +4,6 @@ import io
 import unicodedata
 from collections import deque
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -15,6 +14,7 @@ from fr_teach.data import repeats
 from fr_teach.data.align import Alignment, NoSingleFace, align_face
 from fr_teach.data.decoding import read_header, read_picture
 from fr_teach.data.loading import load_faces
+from fr_teach.labs.kit import cached
 from fr_teach.plots.style import COLOUR
 
 KEPT_SIDE, THUMBNAIL_SIDE = 2048, 144
@@ -159,7 +159,7 @@ class Album:
         return None if first is photo else first
 
 
-@lru_cache(1)
+@cached(1)
 def _read_as_people(files: tuple[str, ...]) -> bool:
     """Whether `load_faces` takes these files' folders for the people. It is tried on noise."""
     noise = np.random.default_rng(0).integers(256, size=(len(files), 8, 8), dtype=np.uint8)

@@ -54,6 +54,8 @@ CLEAR = {
     "BIWI": layout("{}/frame_0000{}_rgb.png", ["01", "02"], "345"),
     "MS-Celeb-1M": layout("{}/{}-FaceId-0.jpg", ["m.010bk0", "m.015t56"], ["107", "65", "62"]),
     "NimStim": layout("{}_{}_{}.BMP", ["01F", "20M"], ["AN", "FE", "SA"], "CO"),
+    "unknown names, one picture a condition": layout("{}/{}.jpg", UNKNOWN, ["正面", "笑顔"]),
+    "subject, pose and light": layout("{}_P0{}_L{}.png", ["S001", "S002", "S003"], "12", "12"),
     "split": layout("{1}/{0}_{2}.jpg", THREE, ["train_set", "test_set"], "12"),
     "sexes": layout("women/{}/{}.jpg", ["alice", "carol"]) | layout("men/{}/{}.jpg", ["bob"]),
     "discs": layout("dvd1/data/images/{}/{}.ppm", IDS[:3])

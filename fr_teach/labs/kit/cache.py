@@ -1,6 +1,6 @@
 """The one way in which labs remember results.
 
-A cache belongs to a lab's own function or to an object, never to a module, and so goes with it.
+A cache of anything large belongs to a lab's own function or to an object, and so goes with it.
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
+from zlib import crc32
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
 import fr_teach as fr
-
-_loaded: WeakKeyDictionary[fr.FaceSet, str] = WeakKeyDictionary()  # `_loading` is slow
+from fr_teach.labs.kit.cache import cached
 
 
 def script(
@@ -145,12 +144,6 @@ def _flattened(steps: list[Any]) -> Iterator[Any]:
 
 
 def loading(faces: fr.FaceSet) -> str:
-    """The line of a script that makes `faces`, or asks for them."""
-    _loaded[faces] = _loaded.get(faces) or _loading(faces)
-    return _loaded[faces]
-
-
-def _loading(faces: fr.FaceSet) -> str:
     """The line that makes one of the package's sets. Of any other, it gives only the size."""
     n, people, size = len(faces), len(faces.people), faces.images.shape[1:]
     calls = {
@@ -158,7 +151,15 @@ def _loading(faces: fr.FaceSet) -> str:
         "Light stage (synthetic)": f"fr.light_stage({people}, {n // people}, size={size})",
     }
     with suppress(KeyError, ValueError):  # another name, or more than the package can supply
-        made = eval(calls[faces.name], {"fr": fr})
-        if np.array_equal(made.images, faces.images) and np.array_equal(made.labels, faces.labels):
+        if _checksum_of_call(calls[faces.name]) == _checksum(faces):
             return f"faces = {calls[faces.name]}"
     return f"# First load your set as `faces`, as you did for the lab: {n} images, {people} people."
+
+
+@cached(8)
+def _checksum_of_call(call: str) -> tuple:
+    return _checksum(eval(call, {"fr": fr}))
+
+
+def _checksum(faces: fr.FaceSet) -> tuple:
+    return faces.images.shape, crc32(np.ascontiguousarray(faces.images)), faces.labels.tolist()
