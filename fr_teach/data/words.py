@@ -21,8 +21,7 @@ CONDITIONS = (  # Some of these are names too, so they count only where several 
     "|left|right|front(al)?|cent(er|re)|up|down|straight|side|profile|pose|yaw|pitch"
     "|light|dark|bright|(in|out)door|neutral|normal|happy|smil(e|ing)|sad|angry|anger|fear|disgust"
     "|surprised?|sleepy|wink|open|closed|(no|sun)?glasses|mask|beach|party|holiday|wedding|home"
-    "|work|office|spring|summer|fall|autumn|winter"
-    "|april|may|june|july|august|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
+    "|work|office|spring|summer|fall|autumn|winter|(mon|tues|wednes|thurs|fri|satur|sun)day|year"
 )
 PERSON_CODE = r"(s|subj(ect)?|person|participant|student|user|id|p)[ _.-]?\d+"
 
@@ -31,9 +30,9 @@ PERSON_CODE = r"(s|subj(ect)?|person|participant|student|user|id|p)[ _.-]?\d+"
 def made_of(words: str, label: str) -> bool:
     """Whether `label` holds some of `words`, and otherwise only numbers and single letters."""
     label = re.sub(r"^(19|20)\d\d\b", "year ", label.casefold())
-    found = re.findall(r"[^\W\d_]{2,}", label)
-    if re.fullmatch(r"face[ _.-]?\d+", label):  # face_1 is whose face, in face_1_2.jpg
+    if re.fullmatch(r"face[ _.-]?\d+", label):  # in face_1_2.jpg, this says whose face it is
         return False
+    found = re.findall(r"[^\W\d_]{2,}", label)
     return bool(found) and all(re.fullmatch(f"(({words})s?){{1,2}}", word) for word in found)
 
 
@@ -50,9 +49,9 @@ def is_person(label: str) -> bool:
 def _names() -> set[str]:
     """The given names of many countries, from Faker's lists, and surnames that are not in ASCII."""
     person, names = import_module("faker.providers.person"), set[str]()
-    # The list "en" has every rare name, and so Rome and Red. English surnames are as bad.
+    # The list "en" is left out, as it has Rome and Red. So are surnames such as Park and Green.
     for locale in {module.name for module in iter_modules(person.__path__)} - {"en"}:
         provider = import_module(f"{person.__name__}.{locale}").Provider
         if not isinstance(provider.first_names, property):
             names |= {*provider.first_names, *(n for n in provider.last_names if not n.isascii())}
-    return {name.casefold() for name in names}
+    return {name.casefold() for name in names} - {"april", "may", "june", "august"}

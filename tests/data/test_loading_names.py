@@ -56,6 +56,7 @@ CLEAR = {
     "NimStim": layout("{}_{}_{}.BMP", ["01F", "20M"], ["AN", "FE", "SA"], "CO"),
     "unknown names, one picture a condition": layout("{}/{}.jpg", UNKNOWN, ["正面", "笑顔"]),
     "subject, pose and light": layout("{}_P0{}_L{}.png", ["S001", "S002", "S003"], "12", "12"),
+    "names that are months": layout("{}/IMG_{}.jpg", ["April", "June", "May"]),
     "split": layout("{1}/{0}_{2}.jpg", THREE, ["train_set", "test_set"], "12"),
     "sexes": layout("women/{}/{}.jpg", ["alice", "carol"]) | layout("men/{}/{}.jpg", ["bob"]),
     "discs": layout("dvd1/data/images/{}/{}.ppm", IDS[:3])
