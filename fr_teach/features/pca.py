@@ -57,16 +57,22 @@ class PrincipalAxes:
 
     def eigenvectors(self, count: int) -> Array:
         """Ψᵀ: the first `count` eigenvectors, as rows."""
-        return self.combine(np.eye(count))
+        return self._as_pixels(self._directions(count))
 
     def combine(self, weights: Array) -> Array:
         """`weights` Ψᵀ: for each row of weights, that mixture of the leading eigenvectors."""
-        count, dtype = weights.shape[1], self._rows.dtype
+        return self._as_pixels(weights @ self._directions(weights.shape[1]))
+
+    def _directions(self, count: int) -> Array:
+        """The leading eigenvectors as rows: of pixels or, from XXᵀ, of weights on the images."""
+        lengths = np.sqrt(self.eigenvalues[:count, None]) if self._via_gram else 1
+        return self._vectors.T[:count] / lengths
+
+    def _as_pixels(self, directions: Array) -> Array:
         if not self._via_gram:
-            return (weights @ self._vectors.T[:count]).astype(dtype)
-        of_images = weights / np.sqrt(self.eigenvalues[:count]) @ self._vectors.T[:count]
+            return directions.astype(self._rows.dtype, order="C")
         # In float32, large weights that nearly cancel would leave their rounding behind.
-        return np.hstack([(of_images @ X).astype(dtype) for X in self._slabs()])
+        return np.hstack([(directions @ X).astype(self._rows.dtype) for X in self._slabs()])
 
     def _gram_times(self, block: Array) -> Array:
         """XXᵀB, in the images' own precision: float32 is twice as fast, and enough for Lanczos."""
