@@ -18,7 +18,7 @@ class PrincipalAxes:
     """The eigenvectors Ψ of XᵀX with non-zero `eigenvalues`, largest first; X is rows − mean.
 
     With fewer images than pixels, the small matrix XXᵀ gives them, and Ψ is never formed.
-    If only a few are `wanted` of a large set, the others may be left out.
+    Only the first `wanted` are kept, and of a large set only their eigenvalues may be.
     """
 
     def __init__(self, rows: Array, mean: Array, wanted: int | None = None) -> None:
@@ -38,10 +38,11 @@ class PrincipalAxes:
         keep = np.flatnonzero(values > NEAR_ZERO * values[-1])[::-1]
         if not keep.size:
             raise ValueError(f"X must hold images that differ; got {len(rows)} sample(s) alike.")
-        self.eigenvalues, self._vectors = values[keep], vectors[:, keep]
+        count = int(wanted) if wanted and wanted in range(keep.size) else keep.size
+        self.eigenvalues, self._vectors = values[keep], vectors[:, keep[:count]]
         # An eigenvector's sign is arbitrary. Fixing it gives the same pictures on any machine.
         largest = np.abs(self._vectors).argmax(axis=0)
-        self._vectors *= np.sign(self._vectors[largest, np.arange(keep.size)])
+        self._vectors *= np.sign(self._vectors[largest, np.arange(count)])
 
     def at_most(self, name: str, count: int | None) -> int:
         """`count` if there are that many axes, and all of them for None."""
