@@ -51,7 +51,7 @@ def class_residuals(D: ArrayLike, labels: ArrayLike, alpha: ArrayLike, y: ArrayL
         shapes = ", ".join(str(x.shape) for x in (D, labels, alpha, y))
         raise ValueError(f"D, labels, alpha and y must be (m, n), (n,), (n,), (m,); got {shapes}.")
     people = (np.flatnonzero(labels == i) for i in np.unique(labels))  # each one's own atoms
-    errors = (y - D[:, own] @ alpha[own] for own in people)  # y − Dδ_i(α)
+    errors = (D[:, own] @ alpha[own] - y for own in people)  # Dδ_i(α) − y
     return np.sqrt([np.einsum("m...,m...->...", error, error) for error in errors]).T  # lengths
 
 

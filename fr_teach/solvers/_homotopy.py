@@ -27,7 +27,7 @@ def finish_exactly(batch: Batch, radius: Array | float = 0) -> None:
     batch.converged |= length(y) <= radius + 1e-14
     rest = ~batch.converged
     duals = np.zeros((2, *y.shape))
-    batch.run(Homotopy(radius, duals), y, D, block=min(128, 600_000 // (len(D) ** 2 + 1) + 2))
+    batch.run(Homotopy(radius, duals), y, D, block=min(128, 10**6 // (len(D) ** 2 + 1) + 2))
 
     y, alpha, radius, duals = y[rest], batch.alpha[rest], radius[rest], duals[:, rest]
     residual = y - alpha @ D.T
