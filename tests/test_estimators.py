@@ -58,3 +58,14 @@ def test_grid_search_and_pickle_with_names_as_labels(orl, features, grid, classi
     model = pickle.loads(pickle.dumps(search.fit(train.images, names[train.labels])))
     assert search.best_index_ == 1
     assert np.mean(model.predict(test.images) == names[test.labels]) >= 0.9
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("image", [0, 27, -1])
+def test_one_bad_pixel_is_found_anywhere_in_a_large_set(bad, image):
+    images = np.random.default_rng(0).random((60, 64, 64))
+    model = fr.Downsample().fit(images)
+    images[image, 5, 7] = bad
+    for call in model.transform, fr.Downsample().fit:
+        with pytest.raises(ValueError, match="NaN|infinity"):
+            call(images)

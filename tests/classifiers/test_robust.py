@@ -180,3 +180,14 @@ def test_convergence_is_not_claimed_on_badly_scaled_rows(seed, n):
     found = fr.robust_pursuit(D, y, max_iter=200)
     objective = np.abs(found.coef).sum() + np.abs(y - D @ found.coef).sum()
     assert not found.converged or objective <= 1.02 * linear_program(D, y, 1)[0]
+
+
+@given(seed=st.integers(0, 999), max_iter=st.sampled_from([30, 100, 50_000]))
+def test_the_proof_holds_when_pixels_have_unequal_costs(seed, max_iter):
+    rng = np.random.default_rng(seed)
+    D, y = fr.unit_columns(rng.normal(size=(30, 20))), rng.normal(size=30)
+    costs = 10 ** rng.uniform(-2, 0.3, 30)
+    found = fr.robust_pursuit(D, y, costs=costs, max_iter=max_iter)
+    objective = np.abs(found.coef).sum() + costs @ np.abs(y - D @ found.coef)
+    assert found.converged or max_iter < 50_000  # the steps that RobustSRC allows
+    assert not found.converged or (1 - 0.015) * objective <= linear_program(D, y, 1, costs)[0]
