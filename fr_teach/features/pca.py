@@ -18,7 +18,7 @@ class PrincipalAxes:
     """The eigenvectors Ψ of XᵀX with non-zero `eigenvalues`, largest first; X is rows − mean.
 
     With fewer images than pixels, the small matrix XXᵀ gives them, and Ψ is never formed.
-    Only the first `wanted` are kept, and of a large set only their eigenvalues may be.
+    Only the first `wanted` eigenvectors are kept. A large set may lack the later eigenvalues too.
     """
 
     def __init__(self, rows: Array, mean: Array, wanted: int | None = None) -> None:

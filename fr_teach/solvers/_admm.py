@@ -9,7 +9,7 @@ from fr_teach.solvers._driver import Batch, Iteration
 from fr_teach.solvers.gap import FLOAT32_GAP, objective, relative_gap
 from fr_teach.solvers.rowwise import largest
 
-SPARSE_LAM = 0.05  # from this λ up, so few atoms are in use that Newton's method needs no start
+SPARSE_LAM = 0.05  # from this λ up, a wide D has so few atoms in use that ADMM is skipped
 NEWTON_OVERHEAD = 500_000  # what its bookkeeping costs a probe, counted in multiplications
 CROWDED = 60.0  # its steps, not 3, with nearly as many atoms as dimensions, where it often fails
 
